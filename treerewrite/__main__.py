@@ -1,0 +1,3 @@
+from treerewrite.cli import main
+
+main()

@@ -1,0 +1,83 @@
+"""The `treerewrite` command. Each subcommand is the `command` of its own module, imported when called."""
+
+import gc
+import io
+import os
+import signal
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+
+import click
+
+from treerewrite import __version__
+from treerewrite.errors import RuleError, TreerewriteError, did_you_mean
+
+SECTIONS = {
+    "Rewrite and search": ("apply", "diff", "search", "show"),
+    "Write rules": ("play", "check", "test", "explain", "format", "infer", "learn"),
+    "Use the rule library": ("rules", "wals", "compose", "fetch"),
+    "Measure": ("distance", "jaccard", "rank", "matrix", "stats", "score"),
+    "Feed models": ("parse", "train-parser", "export", "projectivise", "deprojectivise", "experiment"),
+}
+
+
+def _module(name: str) -> str:
+    return f"treerewrite.cli.{name.replace('-', '_')}"
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for names in SECTIONS.values() for name in names if find_spec(_module(name))]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if not any(cmd_name in names for names in SECTIONS.values()):
+            ctx.fail(f"There is no command '{cmd_name}'.{did_you_mean(cmd_name, self.list_commands(ctx))}")
+        command: click.Command = import_module(_module(cmd_name)).command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        known = self.list_commands(ctx)
+        for title, names in SECTIONS.items():
+            rows = [(f"{n:14}", self.get_command(ctx, n).get_short_help_str(62)) for n in names if n in known]
+            if rows:
+                with formatter.section(title):
+                    formatter.write_dl(rows)
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            # The reader has all that it wants. Python would try the pipe again on the way out.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(0)
+        except KeyboardInterrupt:
+            click.echo("Interrupted.", err=True)
+            ctx.exit(130)
+        except RuleError as error:
+            click.echo(str(error), err=True)
+        except (TreerewriteError, OSError) as error:
+            click.echo(f"error: {error}", err=True)
+        ctx.exit(1)
+
+
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="Example: treerewrite apply ar2nl.rules in.conllu -o out.conllu",
+)
+@click.version_option(__version__, prog_name="treerewrite")
+def cli() -> None:
+    """Rewrite, search and compare Universal Dependencies trees."""
+
+
+def main() -> None:
+    for stream, errors in ((sys.stdout, "surrogateescape"), (sys.stderr, "backslashreplace")):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=errors, newline="\n")
+    # Leave by an exception, so that unfinished files and workers are cleared away.
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
+            signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
+    gc.set_threshold(100_000)  # Sentences make many lists and no cycles.
+    cli(prog_name="treerewrite")

@@ -1,0 +1,96 @@
+"""Options and habits that commands share, so that each means the same everywhere."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from treerewrite.ruleset import RuleSet
+
+inputs_argument = click.argument("inputs", metavar="[INPUT]...", nargs=-1)
+output_option = click.option("-o", "--output", metavar="FILE", help="Write here instead of standard output.")
+encoding_option = click.option(
+    "--encoding", default="utf-8", metavar="NAME", help="The encoding of the input, if it is not UTF-8."
+)
+jobs_option = click.option(
+    "-j",
+    "--jobs",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Processes to use. By default all cores for large input, and one for small.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Report in JSON.")
+only_option = click.option(
+    "--only", multiple=True, metavar="NAME", help="Run only this rule. Repeat it, or use commas or *."
+)
+skip_option = click.option(
+    "--skip", multiple=True, metavar="NAME", help="Leave this rule out. Repeat it, or use commas or *."
+)
+
+
+def load_rules(name: str, only: Sequence[str] = (), skip: Sequence[str] = ()) -> "RuleSet":
+    """Load a rule file, and show its warnings."""
+    from treerewrite.ruleset import load
+
+    rules = load(name, only=only, skip=skip)
+    for warning in rules.warnings:
+        click.echo(str(warning), err=True)
+    return rules
+
+
+def input_files(inputs: Sequence[str]) -> list[str]:
+    """The files named or, for none, standard input."""
+    from treerewrite.corpus.sources import STANDARD, expand
+
+    if not inputs and sys.stdin.isatty():
+        raise click.UsageError("Name a CoNLL-U file or folder, or pipe one in.")
+    return expand(inputs or [STANDARD])
+
+
+def print_json(report: object, err: bool = False) -> None:
+    import json
+
+    click.echo(json.dumps(report, ensure_ascii=False, indent=2), err=err)
+
+
+@contextmanager
+def progress_bar(description: str, total: float | None) -> Iterator[Callable[[int], None]]:
+    """A function that advances a bar on a terminal's standard error. Quick jobs never show the bar."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from contextlib import ExitStack
+    from time import monotonic
+
+    due, done = monotonic() + 0.3, 0
+    show: Callable[[int], None] | None = None
+
+    def start() -> Callable[[int], None]:
+        from rich.console import Console
+        from rich.markup import escape
+        from rich.progress import Progress
+
+        bar = stack.enter_context(
+            Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+        )
+        task = bar.add_task(escape(description), total=total)
+        return lambda completed: bar.update(task, completed=completed)
+
+    def advance(amount: int) -> None:
+        nonlocal done, show
+        done += amount
+        if monotonic() > due:
+            show = show or start()
+            show(done)
+
+    with ExitStack() as stack:
+        yield advance
+
+
+def total_bytes(files: Sequence[str]) -> int | None:
+    """The total for a bar that is advanced by the bytes read, if all inputs are files."""
+    return sum(map(os.path.getsize, files)) if all(map(os.path.isfile, files)) else None

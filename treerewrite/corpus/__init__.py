@@ -1,0 +1,1 @@
+"""Running a function over files: chunks, workers and safe output."""

@@ -1,0 +1,127 @@
+"""The one reader of CoNLL-U: files cut at blank lines into chunks that a worker can handle alone."""
+
+import re
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import NamedTuple
+
+from treerewrite.corpus.sources import PIECE_BYTES, Inputs, Progress, expand, read_pieces, shown
+from treerewrite.errors import DataError, SentenceError
+from treerewrite.trees import faults
+from treerewrite.trees.layout import PLAIN, Layout, declared_layout
+from treerewrite.trees.reading import parse_sentence
+from treerewrite.trees.sentence import Sentence
+
+MAX_SENTENCE_BYTES = 8 << 20
+
+_UP_TO_LAST_BLANK_LINE = re.compile(rb".*\n[^\S\n]*+\n", re.DOTALL)
+_BLANK_LINES = re.compile(rb"\n\s*\n")
+_RETURNS = re.compile(rb"\r\r?\n")
+
+
+class Chunk(NamedTuple):
+    """Whole sentences of one file. `line` is the number in that file of the first line of `data`."""
+
+    file: str
+    line: int
+    data: bytes
+    layout: Layout
+
+    def _clean(self) -> bytes:
+        data = _RETURNS.sub(b"\n", self.data) if b"\r" in self.data else self.data
+        return b"\n\n" + data if data[:1].isspace() else data
+
+    def blocks(self) -> list[bytes]:
+        """The lines of each sentence, with LF line ends."""
+        return [block for block in _BLANK_LINES.split(self._clean()) if block]
+
+    def sentences(self) -> Iterator[Sentence]:
+        """The trees. Comments that stand by themselves are passed over."""
+        for nth, block in enumerate(self.blocks()):
+            try:
+                sentence = parse_sentence(block, self.layout)
+            except DataError as error:
+                self.locate(error, self.lines()[nth])
+                raise
+            if sentence.size:
+                yield sentence
+
+    def lines(self) -> list[int]:
+        """The line of the file at which each block starts."""
+        data = self._clean()
+        line = self.line - 2 * self.data[:1].isspace()
+        starts, start = [], 0
+        for gap in _BLANK_LINES.finditer(data):
+            if gap.start() > start:
+                starts.append(line)
+            line += data.count(b"\n", start, gap.end())
+            start = gap.end()
+        return starts
+
+    def locate(self, error: SentenceError, line: int) -> None:
+        """Tell an error about the sentence that starts at `line` where it is."""
+        error.file = self.file
+        error.line += line - 1
+
+
+def read_chunks(inputs: Inputs, encoding: str = "utf-8", progress: Progress | None = None) -> Iterator[Chunk]:
+    """The chunks of files, folders or standard input ("-"), in order."""
+    names = expand(inputs)
+    return chain.from_iterable(cut(read_pieces(name, encoding, progress), shown(name)) for name in names)
+
+
+def text_chunks(text: str, name: str = "<text>") -> Iterator[Chunk]:
+    """The chunks of CoNLL-U that is already in memory."""
+    starts = range(0, len(text), PIECE_BYTES)
+    return cut((text[at : at + PIECE_BYTES].encode(errors="surrogatepass") for at in starts), name)
+
+
+def read_sentences(inputs: Inputs, encoding: str = "utf-8") -> Iterator[Sentence]:
+    """The trees of files, folders or standard input, one at a time."""
+    return chain.from_iterable(chunk.sentences() for chunk in read_chunks(inputs, encoding))
+
+
+def parse_text(text: str, name: str = "<text>") -> list[Sentence]:
+    """The trees of CoNLL-U that is already in memory."""
+    return [sentence for chunk in text_chunks(text, name) for sentence in chunk.sentences()]
+
+
+def cut(pieces: Iterable[bytes], file: str) -> Iterator[Chunk]:
+    """Regroup the pieces of one file so that each chunk ends with a blank line."""
+    line, rest, layout = 1, b"", None
+    ahead = 0  # Lines read past `line`, for an error that comes with the next piece.
+    try:
+        for piece in chain(pieces, [None]):
+            ahead = 0
+            if line == 1 and not rest and piece:
+                piece = piece.removeprefix(BOM_UTF8)
+            rest += b"\n\n" if piece is None else piece
+            whole = _UP_TO_LAST_BLANK_LINE.match(rest)
+            if whole:
+                data, rest = rest[: whole.end()], rest[whole.end() :]
+                if not data.isspace():
+                    layout = layout or declared_layout(data)
+                    yield Chunk(file, line, data, layout)
+                line += data.count(b"\n")
+            elif len(rest) > MAX_SENTENCE_BYTES:
+                raise _endless(rest[:PIECE_BYTES], layout)
+            ahead = rest.count(b"\n")
+    except DataError as error:
+        error.file = file
+        error.line += line - 1 + ahead
+        raise
+
+
+def _endless(start: bytes, layout: Layout | None) -> DataError:
+    """The error for a sentence without an end, with the cause if its first lines show one."""
+    error = DataError(
+        f"there is no blank line in {MAX_SENTENCE_BYTES >> 20} MiB, which is the limit for one sentence"
+    )
+    try:
+        faults.refuse(start.rpartition(b"\n")[0] or start[:1000], layout or PLAIN)
+    except DataError as first:
+        error.sent_id = first.sent_id
+        if "out of range" not in first.cause:
+            error.cause += f". At line {first.line} of that sentence, {first.cause}"
+    return error

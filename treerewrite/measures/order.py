@@ -1,0 +1,211 @@
+"""Word order: on which side dependents stand, arcs that are not projective, and crossing alignments."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, count
+from operator import gt
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from treerewrite.corpus.sources import PathLike, shown
+from treerewrite.measures.alignments import (
+    Links,
+    check_alignments,
+    crossings,
+    follow,
+    kendall_tau,
+    read_alignments,
+)
+from treerewrite.measures.treebank import (
+    Rules,
+    Source,
+    difference,
+    heads_in_order,
+    in_order,
+    rule_set,
+    treebank,
+    with_change,
+)
+from treerewrite.trees.fields import universal
+from treerewrite.trees.sentence import Sentence
+
+FIGURES = ("sentences", "words", "non_projective_arcs", "non_projective_sentences")
+ALIGNED_FIGURES = ("links", "crossings", "crossings_per_sentence", "kendall_tau")
+
+
+class Relation(NamedTuple):
+    arcs: int = 0
+    dependent_first: int = 0
+    non_projective: int = 0
+
+    @property
+    def share(self) -> float | None:
+        """The share of dependents that come before their head."""
+        return self.dependent_first / self.arcs if self.arcs else None
+
+
+@dataclass(frozen=True)
+class Stats:
+    sentences: int
+    words: int
+    non_projective_arcs: int
+    non_projective_sentences: int
+    relations: dict[str, Relation]
+    """Commonest first. The root has no head, so it is not among them."""
+    links: int | None = None
+    crossings: int | None = None
+    kendall_tau: float | None = None
+    """The mean over the sentences that have one."""
+    before: "Stats | None" = None
+    """The same before the rules, if there were any."""
+
+    @property
+    def crossings_per_sentence(self) -> float | None:
+        return None if self.crossings is None else self.crossings / self.sentences
+
+    @property
+    def change(self) -> dict[str, Any] | None:
+        return self.as_dict().get("change")
+
+    def as_dict(self) -> dict[str, Any]:
+        keys = FIGURES if self.links is None else FIGURES + ALIGNED_FIGURES
+        report = {key: getattr(self, key) for key in keys}
+        report["relations"] = {
+            name: {**relation._asdict(), "dependent_first_share": relation.share}
+            for name, relation in self.relations.items()
+        }
+        report = with_change(report, self.before.as_dict() if self.before else None, keys)
+        if self.before:
+            old, new = self.before.relations, self.relations
+            report["change"]["dependent_first_share"] = {
+                name: difference(old.get(name, Relation()).share, new.get(name, Relation()).share)
+                for name in {**old, **new}
+            }
+        return report
+
+
+def stats(
+    source: Source,
+    *,
+    rules: Rules = None,
+    alignments: PathLike | Iterable[Links] | None = None,
+    subtypes: bool = False,
+) -> Stats:
+    """Word-order figures. `alignments` has the links of each sentence, which follow words that rules move."""
+    source = treebank(source)
+    name, links = "<alignments>", None
+    if isinstance(alignments, str | os.PathLike):
+        name, links = shown(os.fspath(alignments)), read_alignments(alignments, source.encoding)
+    elif alignments is not None:
+        links = [sorted(set(line)) for line in alignments]
+    result = None
+    for stage in source.survey(partial(_count, links is not None), rule_set(rules)):
+        relations = _relations(stage, subtypes)
+        aligned: tuple[int | None, int | None, float | None] = None, None, None
+        if links is not None:
+            check_alignments(links, [size for part in stage for size in part.sizes], name)
+            aligned = _aligned(links, chain.from_iterable(part.orders for part in stage))
+        result = Stats(
+            sum(len(part.sizes) for part in stage),
+            sum(part.words for part in stage),
+            sum(relation.non_projective for relation in relations.values()),
+            sum(part.tangled for part in stage),
+            relations,
+            *aligned,
+            result,
+        )
+    assert result
+    return result
+
+
+def non_projective(heads: Sequence[int]) -> list[int]:
+    """The words, numbered from 1, whose arc passes over a word that is not in their head's phrase."""
+    if _is_projective(heads):
+        return []
+    kids: list[list[int]] = [[] for _ in range(len(heads) + 1)]
+    for word, head in enumerate(heads, 1):
+        kids[head].append(word)
+    downwards = kids[0].copy()
+    for word in downwards:
+        downwards += kids[word]
+    phrase = [1 << word for word in range(len(kids))]  # Sets of words, as bits.
+    for word in reversed(downwards):
+        phrase[heads[word - 1]] |= phrase[word]
+    return [w for w, head in enumerate(heads, 1) if abs((1 << w) - (1 << head)) & ~phrase[head]]
+
+
+def _is_projective(heads: Sequence[int]) -> bool:
+    """Whether no two arcs cross, counting one from word 0 to the root. Most sentences end here."""
+    ends = [len(heads) + 1]
+    for start, end in sorted([(h, -w) if h < w else (w, -h) for w, h in enumerate(heads, 1)]):
+        while ends[-1] <= start:
+            ends.pop()
+        if -end > ends[-1]:
+            return False
+        ends.append(-end)
+    return True
+
+
+class _Counts(NamedTuple):
+    sizes: list[int]
+    """Of each sentence as it was read."""
+    orders: list[list[int] | None]
+    words: int
+    sides: Counter[tuple[str, bool]]
+    roots: Counter[str]
+    crossing: Counter[str]
+    tangled: int
+
+
+def _count(aligned: bool, sentences: list[Sentence]) -> _Counts:
+    deprels: list[str] = []
+    first: list[bool] = []
+    roots: list[str] = []
+    crossing: list[str] = []
+    tangled = 0
+    for sentence in sentences:
+        heads, labels = heads_in_order(sentence), in_order(sentence, sentence.deprel)
+        deprels += labels
+        first += map(gt, heads, count(1))
+        at = -1
+        for _ in range(heads.count(0)):
+            at = heads.index(0, at + 1)
+            roots.append(labels[at])
+        if words := non_projective(heads):
+            tangled += 1
+            crossing += [labels[word - 1] for word in words]
+    orders = [s.order.copy() if s.edits and s.indexed else None for s in sentences] if aligned else []
+    sides = Counter(zip(deprels, first, strict=True))
+    sizes = [sentence.size for sentence in sentences]
+    return _Counts(sizes, orders, len(deprels), sides, Counter(roots), Counter(crossing), tangled)
+
+
+def _relations(parts: list[_Counts], subtypes: bool) -> dict[str, Relation]:
+    name = str if subtypes else universal
+    arcs: Counter[str] = Counter()
+    first: Counter[str] = Counter()
+    crossing: Counter[str] = Counter()
+    for part in parts:
+        for (deprel, is_first), number in part.sides.items():
+            arcs[name(deprel)] += number - (0 if is_first else part.roots[deprel])
+            first[name(deprel)] += number * is_first
+        for deprel, number in part.crossing.items():
+            crossing[name(deprel)] += number
+    ranked = sorted(+arcs, key=lambda relation: (-arcs[relation], relation))
+    return {relation: Relation(arcs[relation], first[relation], crossing[relation]) for relation in ranked}
+
+
+def _aligned(alignments: list[Links], orders: Iterable[list[int] | None]) -> tuple[int, int, float | None]:
+    total = crossed = 0
+    taus = []
+    for links, order in zip(alignments, orders, strict=False):
+        if order is not None:
+            links = follow(links, order)
+        here = crossings(links)
+        total, crossed = total + len(links), crossed + here
+        if (tau := kendall_tau(links, here)) is not None:
+            taus.append(tau)
+    return total, crossed, fmean(taus) if taus else None

@@ -1,0 +1,71 @@
+"""The distance by zss: a check on the kernel, and the route for costs written in Python."""
+
+from collections.abc import Callable
+from math import inf
+from typing import NamedTuple
+
+import zss
+
+from treerewrite.measures.shapes import PLAIN, Shape
+from treerewrite.trees.fields import universal
+from treerewrite.trees.sentence import Sentence, Word
+
+
+class Node(NamedTuple):
+    """A node as cost functions see it. The mark of a head-aware tree has None for `label` and `word`."""
+
+    label: str | None
+    word: Word | None
+    children: list["Node"]
+
+
+class Costs(NamedTuple):
+    """The price of each edit. `relabel` is asked about every two nodes, equal ones too."""
+
+    delete: Callable[[Node], float] = lambda node: 1
+    insert: Callable[[Node], float] = lambda node: 1
+    relabel: Callable[[Node, Node], float] = lambda a, b: a.label != b.label
+
+
+UNIT_COSTS = Costs()
+
+
+def zss_distance(a: Sentence, b: Sentence, shape: Shape = PLAIN, costs: Costs = UNIT_COSTS) -> float:
+    """The least cost of turning one sentence's tree into the other's."""
+    # A sentence may have several roots, so each gets a top that can only map to the other's.
+    top_a, top_b = Node(None, None, _roots(a, shape)), Node(None, None, _roots(b, shape))
+
+    def relabel(x: Node, y: Node) -> float:
+        if x is top_a or y is top_b:
+            return 0 if x is top_a and y is top_b else inf
+        return costs.relabel(x, y)
+
+    cost = zss.distance(
+        top_a,
+        top_b,
+        get_children=lambda node: node.children,
+        insert_cost=lambda node: inf if node is top_b else costs.insert(node),
+        remove_cost=lambda node: inf if node is top_a else costs.delete(node),
+        update_cost=relabel,
+    )
+    return float(cost)
+
+
+def _roots(sentence: Sentence, shape: Shape) -> list[Node]:
+    words, labels = sentence.words(), shape.labels(sentence)
+    nodes = {0: Node(None, None, [])}
+    for place, (word, number) in enumerate(zip(words, sentence.order, strict=True), 1):
+        if shape.punctuation or universal(word.deprel) != "punct":
+            nodes[place] = Node(labels[number], word, [])
+    mark = Node(None, None, [])
+    for place, node in list(nodes.items())[1:]:
+        head = words[place - 1].head
+        while head not in nodes:
+            head = words[head - 1].head
+        nodes[head].children.append(node)
+        if shape.head_aware:
+            node.children.append(mark)
+    for node in nodes.values():
+        if len(node.children) == 1 and node.children[0] is mark:
+            node.children.clear()
+    return nodes[0].children

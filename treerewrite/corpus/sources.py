@@ -25,7 +25,8 @@ _ARCHIVES = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2"}
 def expand(inputs: Inputs) -> list[str]:
     """The files meant: a folder stands for its `.conllu` files, packed or not, in name order."""
     files = []
-    for name in map(os.fspath, [inputs] if isinstance(inputs, str | os.PathLike) else inputs):
+    for path in [inputs] if isinstance(inputs, str | os.PathLike) else inputs:
+        name = os.fspath(path)
         if name != STANDARD and os.path.isdir(name):
             inside = [entry for entry in sorted(os.listdir(name)) if _is_treebank(entry)]
             if not inside:

@@ -52,7 +52,7 @@ def _check(block: bytes, layout: Layout) -> None:
         raise DataError(wrong_bytes(error, "UTF-8"), block.count(b"\n", 0, error.start) + 1) from None
     if re.search("\r[0-9]+[-\t]", text):
         raise DataError("lines end in a bare carriage return (CR). Save the file with LF or CRLF line ends")
-    rows = []
+    rows: list[tuple[int, list[str]]] = []
     for number, line in enumerate(text.split("\n"), 1):
         if not line.startswith("#"):
             if len(rows) == MAX_WORDS:

@@ -46,7 +46,7 @@ def value(field: str, key: str) -> str | None:
 @lru_cache(1 << 13)
 def facts(feats: str) -> frozenset[str]:
     """All that a test can ask of FEATS: each `Name`, each `Name=Value`, and each part of `Name=A,B`."""
-    found = set()
+    found: set[str] = set()
     for item in items(nfc(feats)):
         name, _, listed = item.partition("=")
         found.update((name, item), (f"{name}={part}" for part in listed.split(",")))
@@ -94,11 +94,14 @@ _SHAPES = {
 def writable(kind: str, text: str) -> str:
     """The text as it is written to a column, a "feature", a "misc" key or "SpaceAfter"; or an EditError."""
     text = nfc(text)
-    shape, demand = _SHAPES[kind]
     if not text:
         raise EditError(f"the {kind} value would be empty")
-    if not re.fullmatch(shape, text):
-        raise EditError(f"{text!r} cannot be written: a {kind} value {demand}")
+    if not is_writable(kind, text):
+        raise EditError(f"{text!r} cannot be written: a {kind} value {_SHAPES[kind][1]}")
     if kind == "feature":
         return ",".join(sorted(set(text.split(",")), key=lambda part: (part.lower(), part)))
     return text
+
+
+def is_writable(kind: str, text: str) -> bool:
+    return re.fullmatch(_SHAPES[kind][0], text) is not None

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, insort
 from collections.abc import Callable, Iterable
 from copy import copy
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 from treerewrite.errors import EditError
@@ -15,7 +16,6 @@ GONE = -1
 MAX_ADDED = 10_000
 """How many words rules may add to one sentence, beyond ten for each word that it came with."""
 
-_COMMENT = re.compile(r"^#\s*?([^=\n]*?)[^\S\n]*(?:=(.*))?$", re.MULTILINE)
 _OLD_ID = re.compile(r"^#[ \t]*sent_?id[ \t:]+(\S+)", re.MULTILINE)
 
 
@@ -48,11 +48,15 @@ class EmptyNode(NamedTuple):
     cells: list[str]
 
 
+@lru_cache(1 << 8)
+def _comment_pattern(key: str) -> re.Pattern[str]:
+    return re.compile(rf"^#[^\S\n]*{re.escape(key)}[^\S\n]*(?:=(.*))?$", re.MULTILINE)
+
+
 def comment_value(comments: str, key: str) -> str | None:
     """The value of `# key = value`: empty for a bare `# key`, None if there is no such comment."""
-    for name, value in _COMMENT.findall(comments):
-        if name.strip() == key:
-            return str(value.strip())
+    if found := _comment_pattern(key).search(comments):
+        return (found[1] or "").strip()
     old = _OLD_ID.search(comments) if key == "sent_id" else None
     return old[1] if old else None
 
@@ -124,7 +128,8 @@ class Sentence:
         self.order = order = list(range(1, len(head)))
         self.rank = [0, *order]
         self.key = self.rank.__getitem__
-        self.kids = kids = [[] for _ in head]
+        kids: list[list[int]] = [[] for _ in head]
+        self.kids = kids
         for word in order:
             kids[head[word]].append(word)
         self.heirs = {}

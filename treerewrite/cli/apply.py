@@ -1,0 +1,145 @@
+"""`treerewrite apply`."""
+
+import os
+import stat
+import sys
+from contextlib import suppress
+from typing import TYPE_CHECKING, Literal
+
+import click
+
+from treerewrite.cli import options
+from treerewrite.errors import SentenceError
+
+if TYPE_CHECKING:
+    from treerewrite.ruleset import Report
+
+
+@click.command("apply", epilog="Example: treerewrite apply ar2nl.rules in.conllu -o out.conllu --stats")
+@click.argument("rules")
+@options.inputs_argument
+@options.output_option
+@click.option("--in-place", is_flag=True, help="Replace each input with its rewrite.")
+@click.option("--output-dir", metavar="FOLDER", help="Write each input's rewrite here, under the same name.")
+@options.only_option
+@options.skip_option
+@click.option("--stats", is_flag=True, help="Show how often each rule applied, on standard error.")
+@click.option("--json", "as_json", is_flag=True, help="Show those counts in JSON.")
+@click.option("--trace", is_flag=True, help="Record in MISC which rules touched a word, as Rule=NAME.")
+@click.option(
+    "--on-error",
+    type=click.Choice(["stop", "keep"]),
+    default="stop",
+    help="At a bad sentence or a failed action: stop (the default), or copy it unchanged and go on.",
+)
+@options.encoding_option
+@options.jobs_option
+@click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")
+def command(
+    rules: str,
+    inputs: tuple[str, ...],
+    output: str | None,
+    in_place: bool,
+    output_dir: str | None,
+    only: tuple[str, ...],
+    skip: tuple[str, ...],
+    stats: bool,
+    as_json: bool,
+    trace: bool,
+    on_error: Literal["stop", "keep"],
+    encoding: str,
+    jobs: int | None,
+    scheduler: str | None,
+) -> None:
+    """Rewrite CoNLL-U files with a rule file.
+
+    RULES is a path or the name of a bundled file. An INPUT is a file (.gz, .xz and .bz2 too), a folder of
+    .conllu files, or - for standard input, which is also the default.
+    """
+    from treerewrite.ruleset import Report
+
+    if (output is not None) + in_place + (output_dir is not None) > 1:
+        raise click.UsageError("Give only one of -o, --in-place and --output-dir.")
+    compiled = options.load_rules(rules, only, skip)
+    files = options.input_files(inputs)
+    tasks = _each_by_itself(files, output_dir) if in_place or output_dir is not None else [(files, output)]
+    _refuse_to_destroy(rules, files, tasks[0][1])
+    total = Report(compiled.names)
+    with options.progress_bar("Rewriting", options.total_bytes(files)) as progress:
+        for sources, target in tasks:
+            report = compiled.apply_file(
+                sources,
+                target,
+                jobs=jobs,
+                trace=trace,
+                encoding=encoding,
+                on_error=on_error,
+                on_kept=_report_kept,
+                scheduler=scheduler,
+                progress=progress,
+            )
+            total.add(report)
+    if as_json:
+        options.print_json(total.as_json(), err=True)
+    elif stats:
+        _show_counts(total)
+    if total.kept and not as_json:
+        click.echo(
+            f"{total.kept:,} of {total.sentences:,} sentences were kept unchanged after an error.", err=True
+        )
+
+
+def _each_by_itself(files: list[str], folder: str | None) -> list[tuple[list[str], str | None]]:
+    if "-" in files:
+        raise click.UsageError("--in-place and --output-dir need files, not standard input.")
+    sources: dict[str, str] = {}
+    tasks: list[tuple[list[str], str | None]] = []
+    for file in files:
+        target = file if folder is None else os.path.join(folder, os.path.basename(file))
+        real, earlier = os.path.realpath(file), sources.get(os.path.realpath(target))
+        if earlier is None:
+            sources[os.path.realpath(target)] = real
+            tasks.append(([file], target))
+        elif earlier != real:
+            raise click.UsageError(f"{earlier} and {real} would both be written to {target}.")
+    if folder is not None:
+        for target in sources.keys() & sources.values():
+            raise click.UsageError(f"--output-dir would replace the input {target}. --in-place does that.")
+        os.makedirs(folder, exist_ok=True)
+    return tasks
+
+
+def _refuse_to_destroy(rules: str, files: list[str], output: str | None) -> None:
+    with suppress(OSError):
+        target = (
+            os.fstat(sys.stdout.fileno()) if output in (None, "-", "/dev/stdout") else os.stat(output or "")
+        )
+        if not stat.S_ISREG(target.st_mode):
+            return
+        same = [
+            name
+            for name in (rules, *files)
+            if os.path.exists(name) and os.path.samestat(os.stat(name), target)
+        ]
+        if rules in same:
+            raise click.UsageError(f"The output would replace the rule file {rules}.")
+        if same and output in (None, "-", "/dev/stdout"):
+            raise click.UsageError(
+                f"Standard output goes to the input {same[0]}. Use -o or --in-place for that."
+            )
+
+
+def _report_kept(error: SentenceError) -> None:
+    print(f"kept unchanged: {error}", file=sys.stderr)
+
+
+def _show_counts(report: "Report") -> None:
+    width = max(map(len, ["rule", *report.matches]))
+    lines = [f"{'rule':{width}}  {'matches':>9}  {'sentences':>9}"]
+    lines += [
+        f"{name:{width}}  {n:9}  {report.sentences_matched[name]:9}" for name, n in report.matches.items()
+    ]
+    lines.append(
+        f"{report.changed:,} of {report.sentences:,} sentences changed ({report.words:,} words read)."
+    )
+    click.echo("\n".join(lines), err=True)

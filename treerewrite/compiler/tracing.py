@@ -1,0 +1,31 @@
+"""Recording in MISC which rules touched a word."""
+
+from treerewrite.trees.fields import value
+from treerewrite.trees.sentence import Sentence
+
+KEY = "Rule"
+
+
+class Tracer:
+    """A watcher for one sentence. It writes at the end, so that no rule sees its marks."""
+
+    def __init__(self, names: tuple[str, ...]) -> None:
+        self.names = names
+        self.touched: list[tuple[int, str]] = []
+        self.edits = 0
+
+    def matched(self, rule: int, sentence: Sentence, words: dict[str, int | list[int]]) -> None:
+        self.edits = sentence.edits
+
+    def acted(self, rule: int, action: int, sentence: Sentence, words: list[int]) -> None:
+        if sentence.edits != self.edits:
+            self.edits = sentence.edits
+            self.touched += [(word, self.names[rule]) for word in words]
+
+    def mark(self, sentence: Sentence) -> None:
+        """Write `Rule=first,second`. A deleted word's marks go to the word that took over from it."""
+        for touched, name in self.touched:
+            if word := sentence.heir(touched):
+                earlier = value(sentence.misc[word], KEY)
+                names = dict.fromkeys([*(earlier.split(",") if earlier else ()), name])
+                sentence.set_misc(word, KEY, ",".join(names))

@@ -1,0 +1,1 @@
+"""From `.rules` text to a checked syntax tree with positions."""

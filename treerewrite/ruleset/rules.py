@@ -1,0 +1,151 @@
+"""Loading rules, and applying them to sentences, text and files."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Literal, overload
+
+from treerewrite.compiler.program import Program
+from treerewrite.compiler.runtime import Watcher
+from treerewrite.compiler.tracing import Tracer
+from treerewrite.corpus.chunks import read_chunks, text_chunks
+from treerewrite.corpus.output import open_output
+from treerewrite.corpus.sources import Inputs, PathLike, Progress
+from treerewrite.errors import Diagnostic, SentenceError, TreerewriteError
+from treerewrite.language.files import Files, decode
+from treerewrite.ruleset import cache
+from treerewrite.ruleset.rewriting import Report, Rewriter, rewrite
+from treerewrite.trees.sentence import Sentence
+
+if TYPE_CHECKING:
+    from conllu import TokenList
+
+    from treerewrite.language.syntax import RuleFile
+
+Names = str | Iterable[str]
+OnError = Literal["stop", "keep"]
+
+
+class RuleSet:
+    """Compiled rules. Make one with `load` or `compile`. It can be pickled, and shared between threads."""
+
+    def __init__(self, file: "RuleFile", warnings: Sequence[Diagnostic] = ()) -> None:
+        from treerewrite.compiler.generating import generate
+
+        self.program: Program = generate(file)
+        self.warnings = list(warnings)
+        self._file: RuleFile | bytes = file
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The syntax tree is packed apart, so that only those who ask for it pay for unpacking it."""
+        import pickle
+
+        return {
+            **vars(self),
+            "_file": self._file if isinstance(self._file, bytes) else pickle.dumps(self._file),
+        }
+
+    def __repr__(self) -> str:
+        return f"<RuleSet: {', '.join(self.names)}>"
+
+    @property
+    def file(self) -> "RuleFile":
+        """The checked syntax tree."""
+        if isinstance(self._file, bytes):
+            import pickle
+
+            file: RuleFile = pickle.loads(self._file)
+            self._file = file
+        return self._file
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The names of the rules, in the order in which they run."""
+        return self.program.names
+
+    def select(self, *, only: Names = (), skip: Names = ()) -> "RuleSet":
+        """Some of the rules, in the same order. A name may have `*`, or be several with commas between."""
+        from treerewrite.language.selecting import select
+
+        return RuleSet(select(self.file, _split(only), _split(skip)), self.warnings)
+
+    def run(self, sentence: Sentence, watcher: Watcher | None = None) -> dict[int, int]:
+        """Rewrite a `Sentence` in place. For each rule that matched, by its index, give how often it did."""
+        return self.program.run(sentence, watcher)
+
+    @overload
+    def apply(self, source: str, *, trace: bool = False) -> str: ...
+    @overload
+    def apply(self, source: "TokenList", *, trace: bool = False) -> "TokenList": ...
+    def apply(self, source: "str | TokenList", *, trace: bool = False) -> "str | TokenList":
+        """Rewrite a `conllu.TokenList`, or CoNLL-U text of any length, and give a new one."""
+        if isinstance(source, str):
+            pieces: list[bytes] = []
+            rewrite(Rewriter(self.program, trace), text_chunks(source), pieces.append, jobs=1)
+            return "".join([piece.decode() for piece in pieces])
+        from treerewrite.trees import tokenlists
+
+        sentence = tokenlists.from_token_list(source)
+        tracer = Tracer(self.names) if trace else None
+        self.program.run(sentence, tracer)
+        if tracer:
+            tracer.mark(sentence)
+        return tokenlists.to_token_list(sentence, source)
+
+    def apply_file(
+        self,
+        inputs: Inputs,
+        output: PathLike | None,
+        *,
+        jobs: int | None = None,
+        trace: bool = False,
+        encoding: str = "utf-8",
+        on_error: OnError = "stop",
+        on_kept: Callable[[SentenceError], None] | None = None,
+        scheduler: str | None = None,
+        progress: Progress | None = None,
+    ) -> Report:
+        """Rewrite files or folders into one file, which may be an input. It changes only if all goes well.
+
+        With `on_error="keep"`, a bad sentence is copied unchanged, counted, and passed to `on_kept`.
+        """
+        if on_error not in ("stop", "keep"):
+            raise TreerewriteError(f"on_error is 'stop' or 'keep', not {on_error!r}")
+        chunks = read_chunks(inputs, encoding, progress)
+        rewriter = Rewriter(self.program, trace, on_error == "keep")
+        with open_output(output) as stream:
+            return rewrite(rewriter, chunks, stream.write, jobs, scheduler, on_kept)
+
+
+def _split(names: Names) -> tuple[str, ...]:
+    listed = [names] if isinstance(names, str) else names
+    return tuple(name.strip() for several in listed for name in several.split(","))
+
+
+def compile(text: str, *, name: PathLike = "<rules>", within: Iterable[PathLike] | None = None) -> RuleSet:
+    """Compile the text of a rule file, or raise a RuleError with all its mistakes.
+
+    Messages call it `name`, and its imports are looked for beside that. With `within`, it can read only
+    from those folders and the bundled rules.
+    """
+    from treerewrite.language.loading import load_file
+
+    return RuleSet(*load_file(text, os.fspath(name), Files(within)))
+
+
+def load(path: PathLike, *, only: Names = (), skip: Names = ()) -> RuleSet:
+    """Compile a rule file, looked for as a path and then among the bundled rules."""
+    only, skip = _split(only), _split(skip)
+    files = Files()
+    name, real, data = files.find(os.fspath(path))
+    key = (name, real, only, skip)
+    cached = cache.fetch(key)
+    if isinstance(cached, tuple) and cached[0].are_current():
+        rules: RuleSet = cached[1]
+        return rules
+    from treerewrite.language.loading import load_file
+    from treerewrite.language.selecting import select
+
+    file, warnings = load_file(decode(data, name), name, files)
+    rules = RuleSet(select(file, only, skip), warnings)
+    cache.store(key, (files, rules))
+    return rules

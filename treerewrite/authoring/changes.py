@@ -1,0 +1,90 @@
+"""What rules did to a sentence, word by word. Words keep their numbers, so nothing is guessed."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from treerewrite.trees import fields
+from treerewrite.trees.sentence import GONE, Sentence
+
+Names = Mapping[str, int | Sequence[int]]
+"""The words of a match by name, as a watcher is given them."""
+
+
+class Edit(NamedTuple):
+    """One field of one word. A field is named as in rules, and an absent value is None."""
+
+    field: str
+    old: str | None
+    new: str | None
+
+
+class Changes(NamedTuple):
+    """The words that differ between two states of one sentence, by their numbers."""
+
+    added: frozenset[int] = frozenset()
+    deleted: frozenset[int] = frozenset()
+    moved: frozenset[int] = frozenset()
+    reattached: frozenset[int] = frozenset()
+    edits: Mapping[int, Sequence[Edit]] = {}
+
+    def __bool__(self) -> bool:
+        return any(self)
+
+    def kind(self, word: int) -> str | None:
+        """The first that applies of "added", "deleted", "changed" and "moved"."""
+        if word in self.added or word in self.deleted:
+            return "added" if word in self.added else "deleted"
+        if word in self.reattached or word in self.edits:
+            return "changed"
+        return "moved" if word in self.moved else None
+
+    def edited(self, word: int, field: str) -> bool:
+        return any(edit.field == field for edit in self.edits.get(word, ()))
+
+
+def compare(before: Sentence, after: Sentence) -> Changes:
+    """The changes from a sentence to a copy of it that was edited later."""
+    before.index()
+    after.index()
+    known = len(before.head)
+    kept = [word for word in before.order if after.head[word] != GONE]
+    reordered = kept != [word for word in after.order if word < known]
+    return Changes(
+        added=frozenset(word for word in after.order if word >= known),
+        deleted=frozenset(before.order).difference(kept),
+        moved=frozenset(word for word in kept if reordered and before.rank[word] != after.rank[word]),
+        reattached=frozenset(word for word in kept if before.head[word] != after.head[word]),
+        edits={word: edits for word in kept if (edits := _edits(before, after, word))},
+    )
+
+
+def _edits(before: Sentence, after: Sentence, word: int) -> list[Edit]:
+    edits = []
+    for column in ("form", "lemma", "upos", "xpos", "deprel"):
+        old, new = getattr(before, column)[word], getattr(after, column)[word]
+        if old != new:
+            edits.append(Edit(column, old, new))
+    for prefix, old, new in (
+        ("", before.feats[word], after.feats[word]),
+        ("misc.", before.misc[word], after.misc[word]),
+    ):
+        if old != new:
+            was, now = (dict(item.partition("=")[::2] for item in fields.items(cell)) for cell in (old, new))
+            edits += [
+                Edit(prefix + key, was.get(key), now.get(key))
+                for key in was | now
+                if was.get(key) != now.get(key)
+            ]
+    return edits
+
+
+def labels(*matches: Names) -> dict[int, list[str]]:
+    """For each word that the matches bound, its names. A line without a name marks its word with none."""
+    found: dict[int, list[str]] = {}
+    for match in matches:
+        for name, bound in match.items():
+            for word in filter(None, [bound] if isinstance(bound, int) else bound):
+                names = found.setdefault(word, [])
+                if "#" not in name and name not in names:
+                    names.append(name)
+    return found

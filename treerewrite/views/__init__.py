@@ -1,0 +1,1 @@
+"""Showing sentences and results: in a terminal, as diagrams and as pages."""

@@ -1,0 +1,174 @@
+"""Sentences in a terminal, as rich `Text`: print one with `show`, or take its `.plain`.
+
+A tree has a line for each word, in reading order. Nothing here is parsed as markup, and the signs in the
+margin tell the changes without colour.
+"""
+
+import sys
+from collections.abc import Sequence
+from functools import cache
+from itertools import zip_longest
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
+
+from treerewrite.authoring.changes import Changes, Names, compare, labels
+from treerewrite.trees.sentence import Sentence
+from treerewrite.views.marks import hidden_edits, visible
+
+SIGNS = {"added": "+", "deleted": "-", "changed": "~", "moved": ">", None: " "}
+STYLES = {
+    "added": "bold green",
+    "deleted": "bold red",
+    "changed": "bold yellow",
+    "moved": "bold blue",
+    None: "",
+}
+NAME_STYLE = "bold magenta"
+LEGEND = Text("  ").join(Text(f"{SIGNS[kind]} {kind}", STYLES[kind]) for kind in SIGNS if kind)
+
+_Cell = tuple[str, str]
+
+
+@cache
+def console() -> Console:
+    return Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
+
+
+def show(text: Text) -> None:
+    """Print to standard output, in colour if that is a terminal."""
+    if console().is_terminal:
+        console().print(text)
+    else:
+        sys.stdout.write(text.plain + "\n")
+
+
+def tree(
+    sentence: Sentence,
+    *matches: Names,
+    changes: Changes | None = None,
+    after: bool = True,
+    features: bool = False,
+) -> Text:
+    """The sentence as it now is, with the names of `matches` on their words.
+
+    With `changes`, it is marked as the state after them or, with `after=False`, before them.
+    """
+    return Text("\n").join(_lines(sentence, matches, changes, after, features))
+
+
+def before_and_after(
+    before: Sentence, after: Sentence, *matches: Names, features: bool = False, width: int | None = None
+) -> Text:
+    """Two states of one sentence (take `Sentence.copy()` before editing), with the changes marked."""
+    changes = compare(before, after)
+    return side_by_side(
+        tree(before, *matches, changes=changes, after=False, features=features),
+        tree(after, *matches, changes=changes, features=features),
+        width=width,
+    )
+
+
+def side_by_side(
+    left: Text, right: Text, titles: tuple[str, str] = ("before", "after"), width: int | None = None
+) -> Text:
+    """Any two trees under titles: beside each other if `width`, by default the terminal's, has room."""
+    one, other = (
+        [Text(title, "dim"), *text.split()] for title, text in zip(titles, (left, right), strict=True)
+    )
+    edge = max(line.cell_len for line in one) + 3
+    if edge + max(line.cell_len for line in other) > (width or console().width):
+        return Text("\n").join(one + other)
+    return Text("\n").join(
+        Text.assemble(a, " " * (edge - a.cell_len), b) if b else a
+        for a, b in zip_longest(one, other, fillvalue=Text())
+    )
+
+
+def highlighted(sentence: Sentence, *matches: Names) -> Text:
+    """The words on one line, those that matched as `[name word]`."""
+    sentence.index()
+    named = labels(*matches)
+    line = Text()
+    for word in sentence.order:
+        form = visible(sentence.form[word])
+        if word in named:
+            line.append("[" + ",".join(named[word]) + " " * bool(named[word]), "magenta")
+            line.append(form, NAME_STYLE).append("] ", "magenta")
+        else:
+            line.append(form + " ")
+    line.rstrip()
+    return line
+
+
+def _lines(
+    s: Sentence, matches: Sequence[Names], changes: Changes | None, after: bool, features: bool
+) -> list[Text]:
+    s.index()
+    named = labels(*matches)
+    marks = changes or Changes()
+    digits = len(str(len(s.order)))
+    number = {word: n for n, word in enumerate([0, *s.order])}
+    rows: list[list[_Cell]] = []
+    for word, branch in zip(s.order, _branches(s), strict=True):
+        kind = marks.kind(word)
+        whole = STYLES[kind] if kind in ("added", "deleted") else ""
+        form, upos, deprel = (
+            STYLES["changed"] if marks.edited(word, field) else whole for field in ("form", "upos", "deprel")
+        )
+        notes = [f"head={s.form[s.head[word]] or 0}"] * (word in marks.reattached) + hidden_edits(
+            marks, word, after
+        )
+        notes += ["moved"] * (after and kind == "changed" and word in marks.moved)
+        rows.append(
+            [
+                (SIGNS[kind] if changes is not None else "", STYLES[kind]),
+                (f"{number[word]:{digits}}", "dim"),
+                (branch, STYLES["changed"] if word in marks.reattached else "dim"),
+                (visible(s.form[word]), form or (STYLES["moved"] if word in marks.moved else "bold")),
+                (visible(s.upos[word]), upos),
+                (visible(s.deprel[word]), deprel or "cyan"),
+                (f"‹{','.join(named[word])}›" if named.get(word) else "‹›" * (word in named), NAME_STYLE),
+                (visible(s.lemma[word]) if features else "", ""),
+                (visible(s.feats[word]) if features else "", "dim"),
+                (visible(", ".join(notes)), STYLES["changed"]),
+            ]
+        )
+    widths = [max(cell_len(text) for text, _ in column) for column in zip(*rows, strict=True)]
+    return [_line(row, widths) for row in rows]
+
+
+def _line(row: list[_Cell], widths: list[int]) -> Text:
+    line = Text()
+    for (text, style), width in zip(row, widths, strict=True):
+        if width:
+            line.append(text, style).append(" " * (width - cell_len(text) + 1))
+    line.rstrip()
+    return line
+
+
+def _branches(s: Sentence) -> list[str]:
+    """The lines of the tree. Each head has an upright, to the right of its own head's, that joins its
+    dependents. Where arcs cross, an upright passes over a branch."""
+    row = {word: n for n, word in enumerate(s.order)}
+    column = {0: 0}
+    uprights: list[dict[int, str]] = [{} for _ in s.order]
+    for head in s.phrase(0)[1:]:
+        if s.kids[head]:
+            joined = {row[word] for word in s.kids[head]}
+            first, last = min(*joined, row[head]), max(*joined, row[head])
+            at = column[s.head[head]] + 1
+            while any(at in uprights[n] for n in range(first, last + 1)):
+                at += 1
+            column[head] = at
+            for n in range(first, last + 1):
+                shapes = "┬┼┴" if n == row[head] else "╭├╰" if n in joined else "│││"
+                uprights[n][at] = shapes[0 if n == first else 2 if n == last else 1]
+    columns = range(max(column.values()) + 1)
+    lines = []
+    for word, signs in zip(s.order, uprights, strict=True):
+        start = column[s.head[word]]
+        fills = [" " if at < start else "─" for at in columns]
+        lines.append("".join(signs.get(at, fill) + fill for at, fill in enumerate(fills))[1:])
+    return lines

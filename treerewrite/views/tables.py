@@ -1,0 +1,50 @@
+"""Tables of figures, for a terminal or a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Collection, Iterable, Sequence
+from unicodedata import category, east_asian_width
+
+UNDEFINED = "-"
+
+
+def figure(value: float | None, digits: int = 3, signed: bool = False) -> str:
+    return UNDEFINED if value is None else f"{value:{'+' if signed else ''}z,.{digits}f}"
+
+
+def percent(value: float | None, digits: int = 1, signed: bool = False) -> str:
+    return UNDEFINED if value is None else figure(100 * value, digits, signed) + "%"
+
+
+def printable(text: str) -> str:
+    """The text with control characters spelt out, so that a terminal shows them and does not obey them."""
+    return "".join(repr(c)[1:-1] if category(c) in ("Cc", "Cs") else c for c in text)
+
+
+def aligned(rows: Iterable[Sequence[str]], left: Collection[int] = (0,)) -> str:
+    """Lines with the cells in columns, to the right except in those of `left`. Nothing is cut or wrapped."""
+    cells = [[printable(cell) for cell in row] for row in rows]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+
+    def padded(nth: int, cell: str) -> str:
+        room = " " * (widths[nth] - _width(cell))
+        return cell + room if nth in left else room + cell
+
+    return "\n".join("  ".join(padded(*cell) for cell in enumerate(row)).rstrip() for row in cells)
+
+
+def as_csv(rows: Iterable[Sequence[object]]) -> str:
+    """None is an empty cell. Text that a spreadsheet would run as a formula gets an apostrophe first."""
+    out = io.StringIO()
+    csv.writer(out, lineterminator="\n").writerows(map(_inert, row) for row in rows)
+    return out.getvalue()
+
+
+def _inert(cell: object) -> object:
+    if not isinstance(cell, str):
+        return cell
+    return "'" * cell.startswith(("=", "+", "-", "@")) + (cell if cell.isprintable() else printable(cell))
+
+
+def _width(text: str) -> int:
+    return sum(1 + (east_asian_width(c) in "WF") for c in text if category(c) not in ("Mn", "Me", "Cf"))

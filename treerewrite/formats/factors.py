@@ -1,0 +1,99 @@
+"""Factored input for translation models: each word or subword with its lemma, tag, relation and so on."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from treerewrite.errors import TreerewriteError, did_you_mean
+from treerewrite.formats.columns import column
+from treerewrite.formats.escapes import Escaper
+from treerewrite.formats.subwords import Subwords, position_tags
+from treerewrite.trees.fields import value
+from treerewrite.trees.sentence import Sentence
+
+FIELDS = ("form", "lemma", "upos", "xpos", "feats", "deprel")
+NEMATUS = ("form", "lemma", "upos", "deprel")
+MARIAN = ("form", "upos", "deprel")
+"""Marian numbers every combination of factors, and with lemmas there would be too many."""
+
+_FEATURE = re.compile(r"[A-Z][A-Za-z0-9]*(\[[a-z0-9]+\])?")
+_escape = Escaper("|")
+# Marian's vocabulary file reserves `#:_\|`, and no word may look like `upos=X` or `</s>`.
+_escape_marian = Escaper("#:_\\|=<", "&")
+
+
+def check_factors(names: Sequence[str]) -> None:
+    if not names:
+        raise TreerewriteError("name at least one factor")
+    for name in names:
+        if name.lower() in FIELDS and name not in FIELDS:
+            raise TreerewriteError(f"write the factor '{name}' in lower case; only features have capitals")
+        if name not in FIELDS and not _FEATURE.fullmatch(name):
+            raise TreerewriteError(
+                f"there is no factor '{name}'.{did_you_mean(name, FIELDS)} "
+                f"Choose from {', '.join(FIELDS)}, or name a feature such as Case"
+            )
+    if len(set(names)) < len(names):
+        raise TreerewriteError("a factor is named twice")
+
+
+def factor_columns(
+    sentence: Sentence, names: Sequence[str], subwords: Subwords | None = None
+) -> list[list[str]]:
+    """A list for each factor, not escaped.
+
+    With subwords, the first factor is cut into pieces that inherit the others, and B/I/E/O tags come last.
+    """
+    columns = [
+        column(sentence, name)
+        if name in FIELDS
+        else [value(feats, name) or "_" for feats in column(sentence, "feats")]
+        for name in names
+    ]
+    if not subwords:
+        return columns
+    cut = list(map(subwords.pieces, columns[0]))
+    owners = [word for word, pieces in enumerate(cut) for _ in pieces]
+    return [
+        [piece for pieces in cut for piece in pieces],
+        *([cells[word] for word in owners] for cells in columns[1:]),
+        list("".join(map(position_tags, map(len, cut)))),
+    ]
+
+
+def factor_tokens(columns: list[list[str]]) -> list[str]:
+    """Each word's factors, escaped, with `|` between."""
+    return list(map("|".join, zip(*map(_escape.each, columns), strict=True)))
+
+
+def write_nematus(columns: list[list[str]]) -> str:
+    """`cats|cat|NOUN|nsubj sleep|sleep|VERB|root`"""
+    return " ".join(factor_tokens(columns))
+
+
+def write_marian(columns: list[list[str]], names: Sequence[str]) -> str:
+    """`cats|upos=NOUN|deprel=nsubj`: Marian knows a factor's group by how it starts."""
+    groups = [*names[1:], "subword"]
+    words = _escape_marian.each(columns[0])
+    factors = [
+        [f"{group}={cell}" for cell in _escape_marian.each(cells)]
+        for group, cells in zip(groups, columns[1:], strict=False)
+    ]
+    return " ".join(map("|".join, zip(words, *factors, strict=True)))
+
+
+def marian_vocabulary(tokens: Iterable[str]) -> str:
+    """The `.fsv` file for the tokens that `write_marian` wrote."""
+    words: set[str] = set()
+    groups: dict[str, set[str]] = {}
+    for token in tokens:
+        word, *factors = token.split("|")
+        words.add(word)
+        for factor in factors:
+            groups.setdefault(factor.partition("=")[0] + "=", set()).add(factor)
+    lines = ["_lemma"]
+    for group, members in groups.items():
+        lines += ["", f"_{group}", *(f"{factor} : _{group}" for factor in sorted(members)), f"_has_{group}"]
+    has = "".join(f" _has_{group}" for group in groups)
+    lines += ["", "</s> : _lemma", "<unk> : _lemma"]
+    lines += [f"{word} : _lemma{has}" for word in sorted(words)]
+    return "\n".join(lines) + "\n"

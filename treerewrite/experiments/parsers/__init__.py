@@ -1,0 +1,1 @@
+"""Two delexicalised parsers, an SVM and a network, over one transition system."""

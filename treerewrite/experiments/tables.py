@@ -1,0 +1,27 @@
+"""Tables of results, as Markdown that also lines up in a terminal."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+_MARKUP = re.compile(r"[\\|<>*_`]|\](?=\()")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """A heading and its table. Floats get one decimal; format others yourself."""
+    lines = [list(map(_cell, row)) for row in (header, *rows)]
+    widths = [max(3, *map(len, column)) for column in zip(*lines, strict=True)]
+    lines.insert(1, ["-" * width for width in widths])
+    body = "".join(f"| {' | '.join(map(str.ljust, line, widths))} |\n" for line in lines)
+    return f"### {title}\n\n{body}"
+
+
+def with_interval(change: dict[str, Any]) -> str:
+    """A change from `measures.paired_bootstrap`, with its 95% interval."""
+    return f"{change['change']:+.1f} ({change['low']:+.1f} to {change['high']:+.1f})"
+
+
+def _cell(value: object) -> str:
+    text = "n/a" if value is None else f"{value:.1f}" if isinstance(value, float) else str(value)
+    return _CONTROL.sub(" ", _MARKUP.sub(r"\\\g<0>", text))

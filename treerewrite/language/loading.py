@@ -25,6 +25,11 @@ def load_file(text: str, name: str, files: Files | None = None) -> tuple[ast.Rul
     return loader.finish(steps), loader.remarks.finish()
 
 
+def _is_slot(node: ast.WordList | ast.Table | None) -> bool:
+    """An empty word list or table only declares its name: one other, before or after it, may fill it."""
+    return node is not None and not node.entries and node.path is None
+
+
 class _Loader:
     def __init__(self, files: Files, main: str) -> None:
         self.files = files
@@ -66,7 +71,11 @@ class _Loader:
                     steps += self._import(statement, depth)
                 case ast.Template():
                     self._define(self.templates, statement.rule, "a template")
+                case ast.WordList() | ast.Table() if _is_slot(statement):
+                    self.definitions.setdefault(statement.name, statement)
                 case ast.WordList() | ast.Table():
+                    if _is_slot(self.definitions.get(statement.name)):
+                        del self.definitions[statement.name]
                     self._define(self.definitions, statement, "a word list or table")
                 case _:
                     self.others.append(statement)

@@ -108,11 +108,16 @@ class _Feeder:
         return Stumble(self.text, offset, expected, self.line, self.open, len(self.open) == MAX_NESTING)
 
 
+def parse_tree(text: str) -> Tree[Token] | Stumble:
+    """Lark's tree, with all its tokens, or the place where parsing stopped."""
+    return _Feeder(text).parse()
+
+
 def parse(text: str, file: str, remarks: Remarks) -> list[Statement]:
     """The statements of one file. A line with a mistake is reported and left out, and the rest is read."""
     sure_of_braces = True
     for _ in range(_MAX_SYNTAX_ERRORS):
-        outcome = _Feeder(text).parse()
+        outcome = parse_tree(text)
         if isinstance(outcome, Tree):
             return build(outcome, file, remarks)
         offset, message, about_braces = describe(outcome)

@@ -1,1 +1,1 @@
-"""Tools for the rule author."""
+"""Tools for the rule author. Each module judges and returns plain results; `views` shows them."""

@@ -3,13 +3,14 @@
 import re
 
 from treerewrite.authoring.changes import Changes
+from treerewrite.views.tables import printable
 
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_STEERING = re.compile("[\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
 
 
 def visible(text: str) -> str:
-    """The text with control characters spelt out, so that it cannot steer a terminal or break a file."""
-    return text if text.isprintable() else _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
+    """The text with control characters spelt out, also those that turn a line round or that XML forbids."""
+    return text if text.isprintable() else _STEERING.sub(lambda found: ascii(found[0])[1:-1], printable(text))
 
 
 def hidden_edits(changes: Changes, word: int, after: bool) -> list[str]:

@@ -7,14 +7,14 @@ margin tell the changes without colour.
 import sys
 from collections.abc import Sequence
 from functools import cache
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 
 from rich.cells import cell_len
 from rich.console import Console
-from rich.text import Text
+from rich.text import Span, Text
 
 from treerewrite.authoring.changes import Changes, Names, compare, labels
-from treerewrite.trees.sentence import Sentence
+from treerewrite.trees.sentence import GONE, Sentence
 from treerewrite.views.marks import hidden_edits, visible
 
 SIGNS = {"added": "+", "deleted": "-", "changed": "~", "moved": ">", None: " "}
@@ -38,10 +38,21 @@ def console() -> Console:
 
 def show(text: Text) -> None:
     """Print to standard output, in colour if that is a terminal."""
-    if console().is_terminal:
+    sys.stdout.write(rendered(text, console().is_terminal))
+
+
+def rendered(text: Text, colour: bool) -> str:
+    """The text with a line break after it, with or without the codes for colour."""
+    if not colour:
+        return text.plain + "\n"
+    with console().capture() as captured:
         console().print(text)
-    else:
-        sys.stdout.write(text.plain + "\n")
+    return captured.get()
+
+
+def heading(name: str, about: str = "") -> Text:
+    """The line above a sentence."""
+    return Text.assemble((visible(name), "bold underline"), ("  " * bool(about) + visible(about), "dim"))
 
 
 def tree(
@@ -90,16 +101,12 @@ def highlighted(sentence: Sentence, *matches: Names) -> Text:
     """The words on one line, those that matched as `[name word]`."""
     sentence.index()
     named = labels(*matches)
-    line = Text()
-    for word in sentence.order:
-        form = visible(sentence.form[word])
-        if word in named:
-            line.append("[" + ",".join(named[word]) + " " * bool(named[word]), "magenta")
-            line.append(form, NAME_STYLE).append("] ", "magenta")
-        else:
-            line.append(form + " ")
-    line.rstrip()
-    return line
+    forms = [visible(sentence.form[word]) for word in sentence.order]
+    places = sorted((sentence.place(word), word) for word in named if sentence.head[word] != GONE)
+    for place, word in places:
+        forms[place] = f"[{','.join(named[word])}{' ' * bool(named[word])}{forms[place]}]"
+    ends = [0, *accumulate(len(form) + 1 for form in forms)]
+    return Text(" ".join(forms), spans=[Span(ends[at], ends[at + 1] - 1, NAME_STYLE) for at, _ in places])
 
 
 def _lines(

@@ -1,0 +1,56 @@
+import json
+import re
+
+import pytest
+from pygments.token import Comment, Error, Keyword, Operator, String
+
+from treerewrite.resources import GRAMMAR, RULES
+from treerewrite.views.lexer import RulesLexer
+
+KEYWORDS = set(re.findall(r"^\w+\.2: /(\w+)\(", (GRAMMAR / "rules.lark").read_text("utf-8"), re.MULTILINE))
+TEXTMATE = json.loads((GRAMMAR / "rules.tmLanguage.json").read_text("utf-8"))
+
+
+def pygments(text):
+    return {value: kind for kind, value in RulesLexer().get_tokens(text)}
+
+
+def textmate_scope(word):
+    for pattern in TEXTMATE["patterns"]:
+        if re.fullmatch(pattern.get("match", "(?!)"), word):
+            return pattern.get("name") or pattern["captures"]["1"]["name"]
+
+
+def test_both_know_each_keyword_of_the_grammar():
+    assert {"rule", "counterexample", "phrase", "move"} < KEYWORDS
+    for word in KEYWORDS | {word.upper() for word in KEYWORDS}:
+        assert pygments(word)[word] in Keyword or pygments(word)[word] is Operator.Word
+        assert textmate_scope(word).startswith(("keyword", "storage"))
+        assert pygments(f"{word}_x")[f"{word}_x"] not in Keyword
+        assert textmate_scope(f"{word}_x").startswith("variable")
+
+
+def test_neither_knows_any_other():
+    lists = [rule[0].words for rule in RulesLexer.tokens["root"] if hasattr(rule[0], "words")]
+    assert {word for words in lists for word in words} | {"wals", "promise"} == KEYWORDS
+    starts = [
+        re.match(r"\(\?i\)\((?:\?:)?([a-z|]+)", p.get("match", p.get("begin", "")))
+        for p in TEXTMATE["patterns"]
+    ]
+    assert {word for found in starts if found for word in found[1].split("|")} == KEYWORDS
+
+
+def test_context():
+    kinds = pygments('dep x [lemma=no, form=/a#]b/, Number[psor]="#"] # real\nwords W { rule }')
+    assert kinds["no"] is kinds["rule"] is String.Symbol
+    assert (kinds["/a#]b/"], kinds['"#"'], kinds["# real"]) == (String.Regex, String.Double, Comment.Single)
+
+
+@pytest.mark.parametrize("path", list(RULES.rglob("*.rules")), ids=lambda path: path.name)
+def test_bundled_files(path):
+    text = path.read_text("utf-8")
+    tokens = list(RulesLexer(stripnl=False).get_tokens(text))
+    assert "".join(value for _, value in tokens) == text
+    assert Error not in {kind for kind, _ in tokens}
+    rules = sum(kind in Keyword and value == "rule" for kind, value in tokens)
+    assert rules == len(re.findall(r"^\s*rule ", text, re.MULTILINE))

@@ -1,0 +1,117 @@
+"""`treerewrite search`."""
+
+import os
+import sys
+from contextlib import closing
+from itertools import islice
+from typing import TYPE_CHECKING
+
+import click
+
+from treerewrite.cli import options
+from treerewrite.cli.showing import amount, refuse_to_replace
+
+if TYPE_CHECKING:
+    from treerewrite.authoring.searching import Key, Tally
+
+_KINDS = ("text", "tree", "conllu", "tsv", "json")
+
+
+@click.command(
+    "search",
+    epilog="\b\nExample: treerewrite search 'head n [upos=NOUN]; dep a [deprel=amod]' in.conllu --by a.side",
+)
+@click.argument("pattern")
+@options.inputs_argument
+@click.option("--rules", metavar="FILE", help="Let the pattern use this file's word lists and templates.")
+@click.option(
+    "--to",
+    type=click.Choice(_KINDS),
+    help="How to print the matches. By default as the name after -o says, or else as text.",
+)
+@options.json_option
+@click.option("-c", "--count", is_flag=True, help="Print only the number of matches.")
+@click.option(
+    "--by",
+    multiple=True,
+    metavar="KEY",
+    help="Count by n.lemma, n.Case, n.misc.Gloss, n.side (of its head), sentence.KEY or file. "
+    "Two keys give a two-way table.",
+)
+@click.option("-n", "--limit", type=click.IntRange(min=1), metavar="N", help="At most N sentences or rows.")
+@click.option("--features", is_flag=True, help="Show lemmas and features in trees.")
+@options.output_option
+@options.encoding_option
+@options.jobs_option
+def command(
+    pattern: str,
+    inputs: tuple[str, ...],
+    rules: str | None,
+    to: str | None,
+    as_json: bool,
+    count: bool,
+    by: tuple[str, ...],
+    limit: int | None,
+    features: bool,
+    output: str | None,
+    encoding: str,
+    jobs: int | None,
+) -> None:
+    """Find or count the matches of a pattern.
+
+    PATTERN is the lines of a pattern, with ; between them, or FILE.rules:NAME for a rule or template. No
+    action runs.
+    """
+    from treerewrite.authoring.searching import query
+    from treerewrite.corpus.output import open_output, write_text
+
+    suffix = os.path.splitext((output or "").removesuffix(".gz").removesuffix(".xz").removesuffix(".bz2"))[1]
+    if as_json and to not in (None, "json"):
+        raise click.UsageError("Give only one of --json and --to.")
+    kind = "json" if as_json else to or (suffix[1:] if suffix[1:] in _KINDS else "text")
+    names = [name for several in by for name in several.split(",")]
+    if (count or names) and kind in ("tree", "conllu"):
+        raise click.UsageError("Counts are printed as text, tsv or json.")
+    found = query(pattern, rules)
+    for warning in found.warnings:
+        click.echo(str(warning), err=True)
+    files = options.input_files(inputs)
+    refuse_to_replace(output, [*files, rules or pattern.rpartition(":")[0], pattern])
+    if count or names:
+        with options.progress_bar("Searching", options.total_bytes(files)) as progress:
+            tally = found.count(files, names, jobs=jobs, encoding=encoding, progress=progress)
+        write_text(output, _counts(tally, [found.key(name) for name in names], kind, limit))
+        return
+
+    from treerewrite.views.hits import Printer
+
+    watched = output is None and sys.stdout.isatty()
+    printer = Printer(kind, found.names, watched, features)
+    texts = found.map(printer, files, jobs=1 if watched or limit else jobs, encoding=encoding)
+    sentences = 0
+    with closing(texts), open_output(output) as stream:
+        stream.write(b"[" if kind == "json" else printer.header().encode() * (kind == "tsv"))
+        for sentences, text in enumerate(islice(texts, limit), 1):
+            lead = ",\n"[sentences == 1 :] * (kind == "json")
+            stream.write((lead + text).encode(errors="surrogateescape"))
+            if watched:
+                stream.flush()
+        stream.write(b"\n]\n" * (kind == "json"))
+    if watched or not sentences:
+        click.echo(f"{amount(sentences, 'sentence')}." if sentences else "No sentence matches.", err=True)
+
+
+def _counts(tally: "Tally", keys: "list[Key]", kind: str, limit: int | None) -> str:
+    if not keys and kind != "json":
+        return f"{tally.matches}\n"
+    import json
+
+    from treerewrite.views.hits import count_table, ranked_groups
+
+    if kind != "json":
+        return count_table(tally, keys, limit, kind == "tsv")
+    report: dict[str, object] = {"matches": tally.matches, "sentences": tally.sentences}
+    if keys:
+        report["by"] = list(map(str, keys))
+        report["groups"] = [{"values": values, "matches": n} for values, n in ranked_groups(tally)[:limit]]
+    return json.dumps(report, ensure_ascii=False, indent=2) + "\n"

@@ -1,0 +1,124 @@
+"""What `search` prints: each hit in one of several forms, and tables of counts."""
+
+import csv
+import io
+import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from treerewrite.authoring.searching import UNBOUND, Hit, Key, Match, Tally
+from treerewrite.trees.sentence import Sentence
+from treerewrite.views.marks import visible
+from treerewrite.views.tables import _inert, aligned, percent
+
+_SHOWN = ("id", "form", "lemma", "upos", "deprel")
+
+
+def as_tsv(rows: Iterable[Sequence[object]]) -> str:
+    out = io.StringIO()
+    csv.writer(out, delimiter="\t", lineterminator="\n").writerows(map(_inert, row) for row in rows)
+    return out.getvalue()
+
+
+@dataclass(frozen=True)
+class Printer:
+    """Turns a hit into the text for the method named `kind`."""
+
+    kind: str
+    names: tuple[str, ...]
+    colour: bool = False
+    features: bool = False
+
+    def __call__(self, hit: Hit) -> str:
+        text: str = getattr(self, self.kind)(hit)
+        return text
+
+    def header(self) -> str:
+        return as_tsv([["sentence", *(f"{name}.{field}" for name in self.names for field in _SHOWN), "text"]])
+
+    def text(self, hit: Hit) -> str:
+        from treerewrite.views import terminal
+
+        line = terminal.heading(hit.name) + "  " + terminal.highlighted(hit.sentence, *hit.matches)
+        return terminal.rendered(line, self.colour)
+
+    def tree(self, hit: Hit) -> str:
+        from treerewrite.views import terminal
+
+        tree = terminal.tree(hit.sentence, *hit.matches, features=self.features)
+        title = terminal.heading(hit.name, _text(hit.sentence))
+        return terminal.rendered(title + "\n" + tree + "\n", self.colour)
+
+    def conllu(self, hit: Hit) -> str:
+        block, layout = hit.sentence.block.decode(), hit.sentence.layout
+        if not layout.plain and hit.sentence.comment("global.columns") is None:
+            block = f"# global.columns = {' '.join(layout.names)}\n{block}"
+        return block + "\n\n"
+
+    def tsv(self, hit: Hit) -> str:
+        s, text = hit.sentence, _text(hit.sentence)
+        columns = [range(len(s.head)), s.form, s.lemma, s.upos, s.deprel]
+
+        def cells(match: Match) -> list[str]:
+            bound = [_words(match[name]) for name in self.names]
+            return [" ".join([str(column[word]) for word in words]) for words in bound for column in columns]
+
+        return as_tsv([hit.name, *cells(match), text] for match in hit.matches)
+
+    def json(self, hit: Hit) -> str:
+        s = hit.sentence
+
+        def word(n: int) -> dict[str, object]:
+            columns = ("form", "lemma", "upos", "xpos", "feats", "head", "deprel", "misc")
+            return {"id": n, **{column: getattr(s, column)[n] for column in columns}}
+
+        def named(bound: int | list[int]) -> object:
+            return list(map(word, bound)) if isinstance(bound, list) else word(bound) if bound else None
+
+        matches = [{name: named(match[name]) for name in self.names} for match in hit.matches]
+        found = {
+            "sent_id": s.sent_id,
+            "file": hit.file,
+            "line": hit.line,
+            "text": _text(s),
+            "matches": matches,
+        }
+        return json.dumps(found, ensure_ascii=False)
+
+
+def _words(bound: int | list[int]) -> list[int]:
+    return bound if isinstance(bound, list) else [bound] * bool(bound)
+
+
+def _text(s: Sentence) -> str:
+    return s.comment("text") or " ".join(s.form[1:])
+
+
+def _ranked(counts: Counter[str]) -> list[str]:
+    return sorted(counts, key=lambda value: (value == UNBOUND, -counts[value], value))
+
+
+def ranked_groups(tally: Tally) -> list[tuple[tuple[str, ...], int]]:
+    return sorted(tally.groups.items(), key=lambda group: (-group[1], group[0]))
+
+
+def count_table(tally: Tally, keys: Sequence[Key], limit: int | None, tsv: bool) -> str:
+    """The commonest values first. Two keys give a two-way table, with the first down the side."""
+    rows: list[list[str | int]]
+    if len(keys) == 2:
+        down, across = Counter[str](), Counter[str]()
+        for (row, column), count in tally.groups.items():
+            down[row] += count
+            across[column] += count
+        columns = _ranked(across)
+        rows = [[f"{keys[0]} \\ {keys[1]}", *columns, "total"]]
+        rows += [[row, *(tally.groups[row, c] for c in columns), down[row]] for row in _ranked(down)[:limit]]
+        rows.append(["total", *(across[column] for column in columns), tally.matches])
+    else:
+        rows = [[*map(str, keys), "matches", "share"]]
+        rows += [[*values, n, percent(n / tally.matches)] for values, n in ranked_groups(tally)[:limit]]
+    if tsv:
+        return as_tsv(rows)
+    cells = [[f"{cell:,}" if isinstance(cell, int) else visible(cell) for cell in row] for row in rows]
+    return aligned(cells, left=range(1 if len(keys) == 2 else len(keys))) + "\n"

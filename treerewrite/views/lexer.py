@@ -1,0 +1,74 @@
+"""A Pygments lexer for rule files. Like the grammar, it takes a word as a keyword only outside brackets."""
+
+# mypy: allow-untyped-calls
+import re
+from typing import Any, ClassVar
+
+from pygments.lexer import RegexLexer, bygroups, include, words
+from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation, String, Text, Whitespace
+
+_WORD = r'[^\s\[\]{}(),;:#"=!~|@./*]+(?::[^\s\[\]{}(),;:#"=!~|@./*]+)*'
+_STRING = r'"(?:\\.|[^"\\\n])*"'
+_END = r"(?![\w-])"
+
+
+def _any(keywords: str) -> words:
+    return words(keywords.split(), suffix=_END)
+
+
+class RulesLexer(RegexLexer):
+    name = "treerewrite rules"
+    aliases = ("treerewrite", "rules")
+    filenames = ("*.rules",)
+    mimetypes = ("text/x-treerewrite",)
+    flags = re.IGNORECASE
+
+    tokens: ClassVar[dict[str, list[Any]]] = {
+        "space": [(r"\s+", Whitespace), (r"#.*", Comment.Single)],
+        "root": [
+            include("space"),
+            (_STRING, String.Double),
+            (rf"(wals|promise){_END}([^\n{{}};#\"]*)", bygroups(Keyword, Name.Label)),
+            (rf"(rule|template|match|yields)(\s+)({_WORD})", bygroups(Keyword, Whitespace, Name.Function)),
+            (rf"(words|table)(\s+)({_WORD})(\s*)(\{{)",
+             bygroups(Keyword, Whitespace, Name.Constant, Whitespace, Punctuation), "entries"),
+            (r"(example|counterexample|becomes)(\s*)(\{)",
+             bygroups(Keyword, Whitespace, Punctuation), "tree"),
+            (_any("import words table from repeat template rule once match yields"), Keyword),
+            (_any("example counterexample becomes"), Keyword),
+            (_any("head dep parent descendant word sentence no maybe every either or"), Keyword),
+            (_any("of above right before after phrase"), Operator.Word),
+            (_any("change add delete promote move"), Keyword.Reserved),
+            (r"\[", Punctuation, "bracket"),
+            (r"[{},;]", Punctuation),
+            (_WORD, Name.Variable),
+            (r".", Text),
+        ],
+        "bracket": [
+            include("space"),
+            (r"\]", Punctuation, "#pop"),
+            (r"(!?[=~]|\|)(\s*)(/(?:\\.|[^/\\\n])+/)", bygroups(Operator, Whitespace, String.Regex)),
+            (rf"(!?[=~]|\|)(\s*)((?>{_WORD}))(?![.(])", bygroups(Operator, Whitespace, String.Symbol)),
+            (r"[!=~|]|:\*", Operator),
+            (_STRING, String.Double),
+            (rf"@{_WORD}|(?>{_WORD})(?=\()", Name.Constant),
+            (rf"{_WORD}(?:\[[a-z0-9]+\])?", Name.Attribute),
+            (r".", Punctuation),
+        ],
+        "entries": [
+            include("space"),
+            (r"\}", Punctuation, "#pop"),
+            (_STRING, String.Double),
+            (rf"@{_WORD}", Name.Constant),
+            (_WORD, String.Symbol),
+            (r".", Punctuation),
+        ],
+        "tree": [
+            include("space"),
+            (r"\}", Punctuation, "#pop"),
+            (r"\[", Punctuation, "bracket"),
+            (r'(/)([^\s/"]+)(/)([0-9]+)(/)([^\s/\[\]{}#"]+)',
+             bygroups(Punctuation, Name.Tag, Punctuation, Number.Integer, Punctuation, Name.Tag)),
+            (rf"{_STRING}|.", String.Symbol),
+        ],
+    }  # fmt: skip

@@ -77,14 +77,17 @@ def test_awkward_forms_stay_text_in_latex(cli, tmp_path):
     assert r"\depedge[edge height=6ex]{2}{6}{acl}" in code
     if shutil.which("pdflatex") and shutil.which("pdftotext"):
         preamble = r"\documentclass{article}\usepackage{tikz-dependency}\begin{document}\pdfpagewidth=50cm"
-        (tmp_path / "t.tex").write_text(preamble + r"\pdfpagewidth=50cm" + code + r"\end{document}")
+        (tmp_path / "t.tex").write_text(preamble + code + r"\end{document}")
         subprocess.run(["pdflatex", "-halt-on-error", "t"], cwd=tmp_path, check=True, capture_output=True)
         printed = subprocess.check_output(["pdftotext", "t.pdf", "-"], cwd=tmp_path, text=True)
         assert {"<b>", "[red]", "\\input", "=1+1", "&", "a--b"} < set(printed.split())
 
 
 BOXES = """(diagrams) => diagrams.map((diagram) => {
-        preamble = r"\documentclass{article}\usepackage{tikz-dependency}\begin{document}"
+  const box = (node) => {
+    const b = node.getBoundingClientRect();
+    return [b.left, b.right, b.top, b.bottom];
+  };
   const all = (selector) => [...diagram.querySelectorAll(selector)].map(box);
   return { frame: box(diagram), forms: all(".form"), labels: all(".arc text") };
 })"""

@@ -18,6 +18,7 @@ FONTS = "'Noto Sans', 'Segoe UI', 'Helvetica Neue', Arial, sans-serif"
 INK, FAINT, NAME = "#1d2433", "#5d6779", "#6b3fc9"
 COLOURS = {"added": "#0d7a43", "deleted": "#c4292f", "changed": "#a85a00", "moved": "#1766c9"}
 
+_HALO = 'stroke="#fff" stroke-width="3" paint-order="stroke"'
 _FORM, _SMALL = 16, 11
 _STEP, _ROW, _MARGIN, _GAP = 21, 15, 8, 12
 
@@ -144,7 +145,9 @@ class _Drawing:
     def draw(self) -> Diagram:
         s = self.s
         lines = max(len(self.rows[word]) * _ROW + len(self.named.get(word, ())) * 18 for word in s.order)
-        body = "".join([*map(self._arc, s.order), *map(self._word, s.order)])
+        # High arcs come first, so that the labels of those that they cross lie on top.
+        arcs = sorted(s.order, key=lambda word: -self.levels.get(word, len(s.order)))
+        body = "".join([*map(self._arc, arcs), *map(self._word, s.order)])
         title = " ".join(s.form[word] for word in s.order)
         return Diagram(body, self.width, self.floor + 32 + lines + _MARGIN, title, self.mirrored)
 
@@ -175,7 +178,7 @@ class _Drawing:
             f'<path d="{path}" fill="none" stroke="currentColor" '
             f'stroke-width="{1.8 if kind or matched else 1}"{dashes}/>'
             f'<path d="M{x:.0f} {floor + 1}l-3.5 -7h7z"/>'
-            f'<text x="{label:.0f}" y="{top - 4}">{_safe(s.deprel[word])}</text></g>'
+            f'<text x="{label:.0f}" y="{top - 4}" {_HALO}>{_safe(s.deprel[word])}</text></g>'
         )
 
     def _word(self, word: int) -> str:

@@ -37,7 +37,7 @@ def tikz(s: Sentence, features: bool = False, right_to_left: bool | None = None)
     for nth in range(max(map(len, under))):
         rows.append([rf"{{\scriptsize {latex(''.join(cells[nth : nth + 1]))}}}" for cells in under])
     heights = levels(s)
-    lines = [r"\begin{dependency}", r"  \begin{deptext}[column sep=1em]"]
+    lines = [r"\begin{dependency}", r"  \begin{deptext}[column sep=1.4em]"]
     lines += ["    " + r" \& ".join(row) + r" \\" for row in rows]
     lines.append(r"  \end{deptext}")
     for word in s.order:

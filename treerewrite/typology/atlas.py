@@ -1,0 +1,91 @@
+"""The World Atlas of Language Structures, read from its CLDF tables."""
+
+import csv
+import io
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from treerewrite.corpus.sources import PathLike, read_pieces
+from treerewrite.errors import DataError, TreerewriteError, did_you_mean
+from treerewrite.typology import library
+
+EXACT = "wals:"
+"""Before a WALS code, this tells it from an ISO code with the same letters."""
+
+
+class Language(NamedTuple):
+    code: str
+    name: str
+    iso: str
+    glottocode: str
+
+    def __str__(self) -> str:
+        return f"{self.name} ({EXACT}{self.code})"
+
+
+def find_language(folder: PathLike, query: str) -> Language:
+    """The one language with this name, Glottocode, ISO 639 code or WALS code. A near relative never does."""
+    languages = [
+        Language(*row) for row in _table(folder, "languages", "ID", "Name", "ISO639P3code", "Glottocode")
+    ]
+    # The released table also has rows for families and genera, with longer codes.
+    languages = [language for language in languages if len(language.code) <= 3]
+    key = query.casefold()
+    iso = library.bundled("languages/codes.rules").tables["ISO_639_3"].get(key)
+    if iso:
+        found = [language for language in languages if language.iso == iso]
+    else:
+        found = [one for one in languages if key in (*map(str.casefold, one), EXACT + one.code)]
+    # "German" and "German (Berlin)" share their ISO code, which is the code of the first.
+    found = [one for one in found if not any(one.name.startswith(f"{other.name} (") for other in found)]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise TreerewriteError(f"'{query}' fits several languages in WALS. Name one of: {_listed(found)}")
+    varieties = [one for one in languages if one.name.casefold().startswith(f"{key} (")]
+    if varieties:
+        raise TreerewriteError(f"WALS has only varieties of '{query}'. Name one of: {_listed(varieties)}")
+    raise TreerewriteError(
+        f"WALS has no language '{query}'.{did_you_mean(query, [one.name for one in languages], 0.75)}"
+    )
+
+
+def strategies(folder: PathLike, language: Language) -> dict[str, str]:
+    """The language's strategy for each of the library's features that WALS records for it."""
+    features = library.features()
+    return {
+        feature: features[feature].strategies[value]
+        for code, feature, value in _table(folder, "values", "Language_ID", "Parameter_ID", "Value")
+        if code == language.code and feature in features and value in features[feature].strategies
+    }
+
+
+def _listed(languages: list[Language]) -> str:
+    return ", ".join(map(str, languages))
+
+
+def _table(folder: PathLike, name: str, *columns: str) -> Iterator[list[str]]:
+    """These columns of a table that is in the folder or its `cldf` folder, packed or not."""
+    paths = (
+        Path(folder, sub, f"{name}.csv{end}") for sub in ("", "cldf") for end in ("", ".xz", ".gz", ".bz2")
+    )
+    path = next((path for path in paths if path.is_file()), None)
+    if path is None:
+        raise TreerewriteError(f"{folder} is not a folder of WALS in CLDF: it has no {name}.csv")
+    try:
+        rows = csv.reader(
+            io.StringIO(b"".join(read_pieces(str(path))).decode("utf-8-sig"), newline=""), strict=True
+        )
+        header = next(rows, [])
+        if missing := [column for column in columns if column not in header]:
+            raise DataError(f"it has no column {missing[0]} in a comma-separated first line")
+        places = [header.index(column) for column in columns]
+        for row in filter(lambda row: "".join(row).strip(), rows):
+            if len(row) != len(header):
+                raise DataError(f"line {rows.line_num} has {len(row)} cells, not {len(header)}")
+            yield [row[place].strip() for place in places]
+    except UnicodeDecodeError:
+        raise TreerewriteError(f"cannot read {path}: it is not in UTF-8") from None
+    except (csv.Error, DataError) as error:
+        raise TreerewriteError(f"cannot read {path}: {error}") from None

@@ -1,0 +1,38 @@
+"""The bundled files and rules, for a reader."""
+
+from typing import Any
+
+from treerewrite.errors import TreerewriteError, did_you_mean
+from treerewrite.language import syntax as ast
+from treerewrite.language.files import bundled_names
+from treerewrite.resources import RULES
+from treerewrite.typology import library
+
+
+def files(everything: bool = False) -> list[dict[str, str]]:
+    """The files to apply, then the languages and, with `everything`, the constructions."""
+    names = [name for name in bundled_names() if everything or not name.startswith("constructions/")]
+    names.sort(key=lambda name: ("/" in name, name.startswith("constructions/"), name.removesuffix(".rules")))
+    return [{"name": name, "summary": library.summary((RULES / name).read_text("utf-8"))} for name in names]
+
+
+def look_up(name: str) -> dict[str, Any]:
+    """A bundled file or a single bundled rule: its text as written, and the rules that it runs."""
+    path = name.removesuffix(".rules") + ".rules"
+    if path in bundled_names():
+        file = library.bundled(path)
+        return {"name": path, "text": file.texts[file.name], "rules": list(map(_described, file.rules))}
+    known = [*bundled_names()]
+    for file in map(library.bundled, ("constructions/index.rules", "ud1to2.rules")):
+        for rule in file.rules:
+            if rule.name == name:
+                lines = file.texts[rule.at.file].split("\n")[rule.at.line - 1 : rule.end.line]
+                text = "\n".join([f"# In {_described(rule)['file']}", *lines, ""])
+                return {"name": name, "text": text, "rules": [_described(rule)]}
+            known.append(rule.name)
+    hint = did_you_mean(name, [one.removesuffix(".rules") for one in known])
+    raise TreerewriteError(f"no bundled file or rule is called '{name}'.{hint}")
+
+
+def _described(rule: ast.Rule) -> dict[str, str | None]:
+    return {"name": rule.name, "description": rule.description, "file": library.bundled_name(rule.at.file)}

@@ -39,6 +39,11 @@ class Verdict(NamedTuple):
     violation: Violation | None
 
 
+def reason_of(error: ActionError) -> str:
+    """What went wrong, without the rule and the place."""
+    return error.cause.partition(f"{error.at.file}:{error.at.line}")[2].lstrip("): ") or error.cause
+
+
 class _BrokenYield(Exception):
     def __init__(self, name: str, at: Position, pattern: ast.Pattern, pinned: Sentence) -> None:
         self.name, self.at, self.pattern, self.pinned = name, at, pattern, pinned
@@ -128,8 +133,7 @@ class Judge:
             if yields:
                 yields.settle(after)
         except ActionError as error:
-            cause = error.cause.partition(f"{error.at.file}:{error.at.line}")[2].lstrip("): ")
-            return Verdict({}, None, Violation("action", error.at, cause or error.cause, before, None))
+            return Verdict({}, None, Violation("action", error.at, reason_of(error), before, None))
         except _BrokenYield as broken:
             message = f"the result does not match '{broken.name}'" + (self._reason(broken) if explain else "")
             return Verdict({}, after, Violation("yields", broken.at, message, before, after))

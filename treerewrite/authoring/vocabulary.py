@@ -63,6 +63,9 @@ V2_NAMES = {
 }  # fmt: skip
 """What UD v2 has for the labels of v1."""
 
+V1_VALUES = _table("Aspect Pro Freq; Foreign Foreign Fscript Tscript; NumType Gen; Tense Nar; VerbForm Trans")
+"""Feature values that only UD v1 has."""
+
 SUD_RELATIONS = frozenset({"subj", "comp", "mod", "udep", "unk"})
 
 TAGS_OF = _table(

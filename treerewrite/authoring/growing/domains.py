@@ -81,7 +81,9 @@ class Domain:
                 yield operand.text
                 if operand.subtypes:
                     known = (name for name in vocabulary.SUBTYPES if name.startswith(f"{operand.text}:"))
-                    yield next(known, f"{operand.text}:other")
+                    yield from [*known, f"{operand.text}:other"][: 2 if len(self.tests) == 1 else None]
+                elif test.loose and len(self.tests) > 1:
+                    yield from (operand.text.capitalize(), operand.text.lower())
             elif isinstance(operand, ast.ListName):
                 entries = sorted(self._owner.file.lists[operand.name])
                 step = len(entries) // _ENOUGH + 1

@@ -1,0 +1,162 @@
+"""Rules that never fire, and what stops them."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from random import Random
+
+from treerewrite.authoring.explaining import why_not
+from treerewrite.authoring.growing import Grower
+from treerewrite.authoring.growing.domains import Domains
+from treerewrite.authoring.judging import reason_of
+from treerewrite.authoring.lint.survey import Survey
+from treerewrite.authoring.misses import Miss, nearest_misses
+from treerewrite.compiler.expressions import is_local
+from treerewrite.errors import ActionError, did_you_mean
+from treerewrite.language import printing
+from treerewrite.language import syntax as ast
+from treerewrite.language.examples import to_sentence
+from treerewrite.language.remarks import Remarks
+from treerewrite.ruleset import RuleSet
+from treerewrite.trees.sentence import Sentence
+
+_TREES = 60
+"""How many trees a rule may fail to fire on before it is reported."""
+
+
+def check_reach(rules: RuleSet, hopeless: set[str], remarks: Remarks) -> None:
+    """Without a corpus: run the whole file on trees that are made for each rule, until it fires."""
+    file = rules.file
+    domains = Domains(file)
+    for index, rule in enumerate(file.rules):
+        if rule.name in hopeless:
+            continue
+        grower, random = Grower(file, [rule], domains), Random(0)
+        given = [to_sentence(example.words) for example in rule.examples if not example.counter]
+        fitting = []
+        for nth in range(len(given) + _TREES):
+            tree = given[nth] if nth < len(given) else grower.tree(random, context=4)
+            if grower.fits(tree):
+                if _fires(rules, index, tree):
+                    break
+                fitting.append(tree)
+        else:
+            if fitting:
+                _starved(rules, rule, min(fitting, key=lambda tree: tree.size), "never fires", remarks)
+            else:
+                tried = [grower.tree(random, context=0) for _ in range(5)]
+                misses = nearest_misses(file, rule.pattern, tried, 1)
+                _missed(rule, "matches no tree that could be made for it", misses, remarks)
+
+
+def _fires(rules: RuleSet, index: int, tree: Sentence) -> bool:
+    try:
+        return index in rules.run(tree.copy())
+    except ActionError:
+        return True  # That is for `test` to report.
+
+
+def check_coverage(rules: RuleSet, seen: Survey, hopeless: set[str], remarks: Remarks) -> None:
+    file = rules.file
+    for at, (error, count) in seen.failures.items():
+        first = f", first in {error.sent_id}" * bool(error.sent_id)
+        remarks.error(at, f"this fails in {_sentences(count)}{first}: {reason_of(error)}")
+    failing = {error.rule for error, _ in seen.failures.values()}
+    silent = {
+        index: rule
+        for index, rule in enumerate(file.rules)
+        if not seen.fired[index] and rule.name not in hopeless | failing
+    }
+    domains = Domains(file)
+    never = f"never fires in {_sentences(seen.sentences)}"
+    for index, sample in _at_their_turns(rules, sorted(silent), seen.sample):
+        rule = silent[index]
+        if witness := seen.matched.get(index):
+            _starved(
+                rules,
+                rule,
+                witness.first,
+                f"matches {_sentences(witness.sentences)}, but never fires",
+                remarks,
+            )
+        elif witness := seen.widened.get(index):
+            misses = nearest_misses(file, rule.pattern, [witness.first], 1)
+            _missed(
+                rule, f"{never}, but with ':*' and '~' it would match {witness.sentences:,}", misses, remarks
+            )
+        else:
+            misses = nearest_misses(file, rule.pattern, sample, 1)
+            fixable = misses and misses[0].obstacles[0].fix
+            if fixable or not _unattested(rule, file.rules[:index], seen, domains, never, remarks):
+                _missed(rule, never, misses, remarks)
+
+
+def _at_their_turns(
+    rules: RuleSet, indexes: list[int], sample: list[Sentence]
+) -> Iterator[tuple[int, list[Sentence]]]:
+    """Each of these rules, with the sample as the rules before it leave it."""
+    file, done = rules.file, 0
+    step_of = [nth for nth, step in enumerate(file.steps) for _ in ast.rules_of([step])]
+    sample = [sentence.copy() for sentence in sample] if indexes else []
+    for index in indexes:
+        earlier = RuleSet(replace(file, steps=file.steps[done : step_of[index]]))
+        done = step_of[index]
+        for sentence in sample:
+            with suppress(ActionError):
+                earlier.run(sentence)
+        yield index, sample
+
+
+def _unattested(
+    rule: ast.Rule, earlier: list[ast.Rule], seen: Survey, domains: Domains, never: str, remarks: Remarks
+) -> bool:
+    """Report a test that the rule needs and that no word of the corpus passes, if there is one."""
+    actions = [action for each in earlier for action in each.actions]
+    written = [setting for action in actions for setting in ast.settings_of(action)]
+    for line in rule.pattern:
+        if (
+            not isinstance(line, ast.Line)
+            or line.prefix
+            or line.relation == "sentence"
+            or len(line.brackets) != 1
+        ):
+            continue
+        for test in (test for test in line.brackets[0] if not test.negated and is_local(test)):
+            values = [s.value for s in written if s.field == test.field and s.value]
+            known = seen.values.get(test.field, set())
+            made = [value.text for value in values if isinstance(value, ast.Literal)] + ["DUMMY"] * bool(
+                actions
+            )
+            if any(domains.passes(test.field, value, [test]) for value in (*made, *known)):
+                continue
+            if len(made) - bool(actions) == len(values):
+                first = next((o.text for o in test.operands if isinstance(o, ast.Literal)), "")
+                hint = did_you_mean(first, known, 0.75) if first else ""
+                remarks.warning(
+                    test.at, f"rule '{rule.name}' {never}: no word has {printing.test(test)}.{hint}"
+                )
+                return True
+    return False
+
+
+def _starved(rules: RuleSet, rule: ast.Rule, sentence: Sentence, what: str, remarks: Remarks) -> None:
+    why = why_not(rules, rule.name, sentence)
+    if why.reason == "taken" and why.culprit:
+        culprit = why.culprit.rule
+        where = f"line {culprit.at.line}" if culprit.at.file == rule.at.file else culprit.at
+        then = f" After it, {why.misses[0]}" if why.misses else ""
+        taken = f"the earlier rule '{culprit.name}' ({where}) takes its matches away"
+        remarks.warning(ast.position(rule.name, rule), f"rule '{rule.name}' {what}: {taken}.{then}")
+
+
+def _missed(rule: ast.Rule, what: str, misses: list[Miss], remarks: Remarks) -> None:
+    if not misses:
+        remarks.warning(ast.position(rule.name, rule), f"rule '{rule.name}' {what}")
+        return
+    miss = misses[0]
+    where = f", in sentence {miss.sentence.sent_id}" * bool(miss.sentence.sent_id)
+    remarks.warning(miss.obstacles[0].at, f"rule '{rule.name}' {what}. The nearest miss{where}: {miss}")
+
+
+def _sentences(count: int) -> str:
+    return f"{count:,} sentence{'s' * (count != 1)}"

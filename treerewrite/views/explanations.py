@@ -1,0 +1,153 @@
+"""The report of `treerewrite explain`, for a terminal and as JSON."""
+
+from collections.abc import Iterator, Mapping
+
+from rich.text import Text
+
+from treerewrite.authoring.changes import compare
+from treerewrite.authoring.explaining import Firing, Step, Trace, WhyNot
+from treerewrite.authoring.judging import reason_of
+from treerewrite.authoring.misses import Miss
+from treerewrite.errors import ActionError
+from treerewrite.language import printing
+from treerewrite.language import syntax as ast
+from treerewrite.trees.sentence import Sentence
+from treerewrite.trees.writing import write_sentence
+from treerewrite.views import terminal
+from treerewrite.views.marks import visible
+from treerewrite.views.remarks import counted, indented, place_json, remark
+
+
+def explanation_text(run: Trace, why: WhyNot | None, file: ast.RuleFile, features: bool = False) -> Text:
+    sentence = run.before
+    parts = [terminal.heading(sentence.sent_id or "sentence", sentence.comment("text") or "")]
+    if why and why.reason != "fired":
+        parts += _why_not(why, file, features)
+    else:
+        firings = _chosen(run, why)
+        parts[0] += Text("\n") + indented(terminal.tree(sentence, features=features))
+        parts += [_firing(firing, features) for firing in firings]
+        if not firings:
+            parts.append(Text("No rule fired. To ask why one did not, add --rule NAME."))
+        elif not why and not run.error:
+            rules = counted(len({firing.index for firing in firings}), "rule")
+            result = terminal.highlighted(run.after)
+            parts.append(
+                Text.assemble((f"Result of {counted(len(firings), 'match')} of {rules}: ", "bold"), result)
+            )
+    if run.error:
+        parts.append(remark(file, run.error.at, "error", _cause(run.error)))
+    return Text("\n\n").join(parts)
+
+
+def _chosen(run: Trace, why: WhyNot | None) -> list[Firing]:
+    return [firing for firing in run.firings if not why or firing.rule.name == why.rule.name]
+
+
+def _cause(error: ActionError) -> str:
+    return f"rule '{error.rule}': " * bool(error.rule) + reason_of(error)
+
+
+def _firing(firing: Firing, features: bool) -> Text:
+    rule = firing.rule
+    about = f"  {rule.at.file}:{rule.at.line}" + f"\n  {visible(rule.description or '')}" * bool(
+        rule.description
+    )
+    lines = [Text.assemble((f"rule {visible(rule.name)}", "bold"), (about, "dim"))]
+    matched = {name: words for name, words in firing.names.items() if _existed(words, firing.before)}
+    for name, words in matched.items():
+        shown = ", ".join(visible(firing.before.quote(word)) for word in _listed(words)) or "nothing"
+        lines.append(Text.assemble("  ", (visible(name), terminal.NAME_STYLE), f" = {shown}"))
+    for step in firing.steps:
+        note = {"changed": "", "skipped": f": skipped, as {_unbound(step, firing)}"}.get(
+            step.outcome, f": {step.outcome}"
+        )
+        line = Text.assemble("  ", (visible(printing.action(step.action)), "cyan"), note)
+        lines.append(line)
+        if step.outcome == "changed":
+            changes = compare(step.before, step.after)
+            if changes.deleted:
+                gone = ", ".join(visible(step.before.quote(word)) for word in sorted(changes.deleted))
+                line.append(f": deleted {gone}")
+            names = {name: words for name, words in firing.names.items() if _existed(words, step.after)}
+            lines.append(indented(terminal.tree(step.after, names, changes=changes, features=features)))
+    return Text("\n").join(lines)
+
+
+def _listed(words: int | list[int]) -> list[int]:
+    return [word for word in ([words] if isinstance(words, int) else words) if word]
+
+
+def _existed(words: int | list[int], sentence: Sentence) -> bool:
+    return all(word < len(sentence.head) for word in _listed(words))
+
+
+def _unbound(step: Step, firing: Firing) -> str:
+    own = [] if isinstance(step.action, ast.Add) else [step.action.word]
+    names = (name for name in (*own, *ast.mentions(step.action)) if not firing.names.get(name))
+    return visible(f"'{next(names, '')}' names no word")
+
+
+def _why_not(why: WhyNot, file: ast.RuleFile, features: bool) -> Iterator[Text]:
+    yield Text(visible(why.message[0].upper() + why.message[1:] + "."), "bold")
+    if why.culprit:
+        yield _firing(why.culprit, features)
+    for nth, miss in enumerate(why.misses):
+        label = "as near" if nth else "nearest miss"
+        lines = [
+            remark(file, obstacle.at, "also" if later else label, obstacle.message)
+            for later, obstacle in enumerate(miss.obstacles)
+        ]
+        if not nth:
+            lines.append(indented(terminal.tree(miss.sentence, miss.names, features=features)))
+        yield Text("\n").join(lines)
+
+
+def explanation_json(run: Trace, why: WhyNot | None) -> dict[str, object]:
+    """A word's `number` is its ID in the input. Added words count on from the last of those."""
+    report: dict[str, object] = {
+        "sent_id": run.before.sent_id,
+        "fired": list(map(_firing_json, _chosen(run, why))),
+        "result": None if run.error else _conllu(run.after),
+        "error": place_json(run.error.at) | {"message": _cause(run.error)} if run.error else None,
+    }
+    if why:
+        report["why_not"] = {
+            "rule": why.rule.name,
+            "reason": why.reason,
+            "message": why.message,
+            "culprit": why.culprit and _firing_json(why.culprit),
+            "misses": list(map(_miss_json, why.misses)),
+        }
+    return report
+
+
+def _conllu(sentence: Sentence) -> str:
+    return write_sentence(sentence).decode() + "\n\n"
+
+
+def _names_json(names: Mapping[str, int | list[int]], sentence: Sentence) -> dict[str, object]:
+    return {
+        name: [{"number": word, "form": sentence.form[word]} for word in _listed(words)]
+        for name, words in names.items()
+        if _existed(words, sentence)
+    }
+
+
+def _firing_json(firing: Firing) -> dict[str, object]:
+    actions = [
+        place_json(step.action.at)
+        | {"action": printing.action(step.action), "outcome": step.outcome, "tree": _conllu(step.after)}
+        for step in firing.steps
+    ]
+    names = _names_json(firing.names, firing.before)
+    return {"rule": firing.rule.name} | place_json(firing.rule.at) | {"names": names, "actions": actions}
+
+
+def _miss_json(miss: Miss) -> dict[str, object]:
+    failed = [
+        place_json(each.at)
+        | {"message": each.message, "word": each.word, "found": each.found, "fix": each.fix}
+        for each in miss.obstacles
+    ]
+    return {"names": _names_json(miss.names, miss.sentence), "failed": failed}

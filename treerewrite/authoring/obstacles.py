@@ -63,7 +63,8 @@ def _distance(test: ast.Test, found: str | None) -> float:
     if any({found, text} <= kin for text in wanted for kin in _KIN):
         return 0.5
     likeness = max((SequenceMatcher(None, found, text).ratio() for text in wanted[:20]), default=0)
-    return 1 - likeness if likeness > 0.75 else 1.0
+    # Quite another word is further off than the right word in the wrong place.
+    return 1 - likeness if likeness > 0.75 else 1.5 if test.field in (FORM, LEMMA) else 1.0
 
 
 class Inspector:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from random import Random
 
-from treerewrite.authoring.explaining import why_not
+from treerewrite.authoring.explaining import WhyNot, why_not
 from treerewrite.authoring.growing import Grower
 from treerewrite.authoring.growing.domains import Domains
 from treerewrite.authoring.judging import reason_of
@@ -21,7 +22,10 @@ from treerewrite.ruleset import RuleSet
 from treerewrite.trees.sentence import Sentence
 
 _TREES = 60
-"""How many trees a rule may fail to fire on before it is reported."""
+_BARE = 12
+"""The first trees have no context. If a rule fires on one of them, or on an example, it is not starved."""
+_FEW = 12
+"""A rule that fires on fewer of its trees does so by some accident of their context."""
 
 
 def check_reach(rules: RuleSet, hopeless: set[str], remarks: Remarks) -> None:
@@ -29,24 +33,39 @@ def check_reach(rules: RuleSet, hopeless: set[str], remarks: Remarks) -> None:
     file = rules.file
     domains = Domains(file)
     for index, rule in enumerate(file.rules):
-        if rule.name in hopeless:
+        if rule.name not in hopeless:
+            _reach(rules, index, Grower(file, [rule], domains), remarks)
+
+
+def _reach(rules: RuleSet, index: int, grower: Grower, remarks: Remarks) -> None:
+    rule, random = rules.file.rules[index], Random(0)
+    given = [to_sentence(example.words) for example in rule.examples if not example.counter]
+    made = (grower.tree(random, context=0 if nth < _BARE else 4) for nth in range(_TREES))
+    lost, fired = [], 0
+    for nth, tree in enumerate(chain(given, made)):
+        if not grower.fits(tree):
             continue
-        grower, random = Grower(file, [rule], domains), Random(0)
-        given = [to_sentence(example.words) for example in rule.examples if not example.counter]
-        fitting = []
-        for nth in range(len(given) + _TREES):
-            tree = given[nth] if nth < len(given) else grower.tree(random, context=4)
-            if grower.fits(tree):
-                if _fires(rules, index, tree):
-                    break
-                fitting.append(tree)
-        else:
-            if fitting:
-                _starved(rules, rule, min(fitting, key=lambda tree: tree.size), "never fires", remarks)
-            else:
-                tried = [grower.tree(random, context=0) for _ in range(5)]
-                misses = nearest_misses(file, rule.pattern, tried, 1)
-                _missed(rule, "matches no tree that could be made for it", misses, remarks)
+        if not _fires(rules, index, tree):
+            lost.append(tree)
+        elif (fired := fired + 1) == _FEW or nth < len(given) + _BARE:
+            return
+    if lost:
+        why = why_not(rules, rule.name, min(lost, key=lambda tree: tree.size))
+        # The earlier rule's own exceptions may be just what this rule is there for.
+        if why.culprit and _exceptions(why.culprit.rule) <= _exceptions(rule):
+            what = f"fires on only {fired} of {fired + len(lost)} trees made for it"
+            _starved(why, what if fired else "never fires", remarks)
+    elif not fired:
+        tried = [grower.tree(random, context=0) for _ in range(5)]
+        misses = nearest_misses(rules.file, rule.pattern, tried, 1)
+        _missed(rule, "matches no tree that could be made for it", misses, remarks)
+
+
+def _exceptions(rule: ast.Rule) -> set[ast.Test]:
+    """The tests by which a pattern rules things out."""
+    forbidden = ast.all_lines(tuple(line for line in rule.pattern if isinstance(line, ast.No)))
+    negated = {test for line in ast.all_lines(rule.pattern) for test in line.tests() if test.negated}
+    return negated | {test for line in forbidden for test in line.tests()}
 
 
 def _fires(rules: RuleSet, index: int, tree: Sentence) -> bool:
@@ -73,9 +92,7 @@ def check_coverage(rules: RuleSet, seen: Survey, hopeless: set[str], remarks: Re
         rule = silent[index]
         if witness := seen.matched.get(index):
             _starved(
-                rules,
-                rule,
-                witness.first,
+                why_not(rules, rule.name, witness.first),
                 f"matches {_sentences(witness.sentences)}, but never fires",
                 remarks,
             )
@@ -139,14 +156,13 @@ def _unattested(
     return False
 
 
-def _starved(rules: RuleSet, rule: ast.Rule, sentence: Sentence, what: str, remarks: Remarks) -> None:
-    why = why_not(rules, rule.name, sentence)
+def _starved(why: WhyNot, what: str, remarks: Remarks) -> None:
+    rule = why.rule
     if why.reason == "taken" and why.culprit:
         culprit = why.culprit.rule
         where = f"line {culprit.at.line}" if culprit.at.file == rule.at.file else culprit.at
-        then = f" After it, {why.misses[0]}" if why.misses else ""
         taken = f"the earlier rule '{culprit.name}' ({where}) takes its matches away"
-        remarks.warning(ast.position(rule.name, rule), f"rule '{rule.name}' {what}: {taken}.{then}")
+        remarks.warning(ast.position(rule.name, rule), f"rule '{rule.name}' {what}: {taken}")
 
 
 def _missed(rule: ast.Rule, what: str, misses: list[Miss], remarks: Remarks) -> None:

@@ -57,7 +57,7 @@ def check_labels(file: ast.RuleFile, attested: Attested | None, remarks: Remarks
 
 
 def _converts(rule: ast.Rule) -> bool:
-    """Whether the rule replaces a label of UD v1 by its new name. Its file then has reason to name them."""
+    """Whether the rule replaces a label of UD v1 by its new name, so that its file is about v1."""
     tests = (test for line in ast.all_lines(rule.pattern) for test in line.tests())
     new = {vocabulary.V2_NAMES.get(o.text) for t in tests for o in t.operands if isinstance(o, ast.Literal)}
     written = (setting.value for action in rule.actions for setting in ast.settings_of(action))

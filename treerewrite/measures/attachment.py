@@ -71,9 +71,9 @@ def stretches(gold: Sequence[Parse], system: Sequence[Parse]) -> list[Stretch]:
 def attachment(parts: Sequence[Stretch]) -> Attachment:
     """Count the words that align, those with the right head, and those with the right relation too."""
     aligned = attached = labelled = in_gold = in_system = 0
-    for gold, system in parts:
-        one, other = gold[0], system[0]
-        if len(gold) == len(system) == 1 and one.forms == other.forms and one.tokens == other.tokens:
+    for gold, system in _runs(parts):
+        if _same_words(gold, system):
+            one, other = gold[0], system[0]
             right = list(map(eq, one.heads, other.heads))
             in_gold += len(right)
             in_system += len(right)
@@ -92,6 +92,28 @@ def attachment(parts: Sequence[Stretch]) -> Attachment:
                 attached += 1
                 labelled += relation == gold_arcs[g][1]
     return Attachment(*(Tally(right, in_gold, in_system) for right in (aligned, attached, labelled)))
+
+
+def _same_words(gold: Sequence[Parse], system: Sequence[Parse]) -> bool:
+    one, other = gold[0], system[0]
+    return len(gold) == len(system) == 1 and one.forms == other.forms and one.tokens == other.tokens
+
+
+def _runs(parts: Sequence[Stretch]) -> Iterator[Stretch]:
+    """Join stretches up to the next that has the same words on both sides.
+
+    The official scorer carries words that are left over into a multiword token of the next sentence.
+    """
+    gold: list[Parse] = []
+    system: list[Parse] = []
+    for part in parts:
+        gold += part[0]
+        system += part[1]
+        if _same_words(*part):
+            yield gold, system
+            gold, system = [], []
+    if gold:
+        yield gold, system
 
 
 def _arcs(parses: Sequence[Parse]) -> list[tuple[int, str]]:

@@ -9,16 +9,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from treerewrite.errors import TreerewriteError
+from treerewrite.measures.forest import Forest, assemble, distances
+from treerewrite.measures.kernel import Array
 from treerewrite.measures.pairing import Pairing, pair
 from treerewrite.measures.shapes import Shape
 from treerewrite.measures.significance import SAMPLES, Change, paired_bootstrap, unrelated
+from treerewrite.measures.skimming import skim
 from treerewrite.measures.stages import Read, read_stages, single_steps
 from treerewrite.measures.treebank import Rules, Source, Treebank, rule_set, treebank, with_change
 from treerewrite.trees.sentence import Sentence
 
 if TYPE_CHECKING:
-    from treerewrite.measures.forest import Forest
-    from treerewrite.measures.kernel import Array
     from treerewrite.measures.reference import Costs
     from treerewrite.ruleset import RuleSet
 
@@ -59,9 +60,9 @@ class Distance:
     shape: Shape
     paired_by: str
     ids: Sequence[str | None]
-    distances: "Array"
-    sizes_a: "Array"
-    sizes_b: "Array"
+    distances: Array
+    sizes_a: Array
+    sizes_b: Array
     before: "Distance | None" = None
     effects: dict[str, Effect] | None = None
     """For "mean" and "normalised", if there were rules."""
@@ -74,7 +75,7 @@ class Distance:
         return len(self.distances)
 
     @property
-    def shares(self) -> "Array":
+    def shares(self) -> Array:
         """Each pair's normalised distance."""
         return _shares(self.distances, self.sizes_a + self.sizes_b)
 
@@ -169,9 +170,8 @@ class Trees:
     """A treebank as a forest, with the trees that each step changed."""
 
     def __init__(self, source: Treebank, shape: Shape, steps: "Sequence[RuleSet]" = ()) -> None:
-        self._parts: list[Read] = source.map(partial(read_stages, shape, steps))
-        from treerewrite.measures.forest import assemble  # Only now, so that bad input is refused at once.
-
+        shortcut = None if steps or shape.column is None else partial(skim, shape=shape)
+        self._parts: list[Read] = source.map(partial(read_stages, shape, steps), shortcut)
         self.name = source.name
         self.ids = [sent_id for part in self._parts for sent_id in part.ids]
         self.forest = assemble([part.trees for part in self._parts], shape)
@@ -179,10 +179,8 @@ class Trees:
     def pair(self, other: "Trees", by_position: bool) -> Pairing:
         return pair(self.ids, other.ids, self.name, other.name, by_position)
 
-    def edited(self, step: int) -> "tuple[Array, Forest, int]":
+    def edited(self, step: int) -> tuple[Array, Forest, int]:
         """Which sentences a step changed, their trees after it, and its number of matches."""
-        from treerewrite.measures.forest import assemble
-
         places, start = [], 0
         for part in self._parts:
             places += [start + at for at in part.steps[step].places]
@@ -195,7 +193,7 @@ class Trees:
 class _Targets:
     """For each source sentence, its translation in row 0 of `rows`, and unrelated ones in the rest."""
 
-    def __init__(self, forest: "Forest", fellows: Sequence[int], draws: int, seed: int) -> None:
+    def __init__(self, forest: Forest, fellows: Sequence[int], draws: int, seed: int) -> None:
         own = np.asarray(fellows)
         others = [own[unrelated(forest.sizes[own], seed * DRAWS + n)] for n in range(draws * (len(own) > 1))]
         self.forest, self.rows = forest, np.array([own, *others])
@@ -213,7 +211,7 @@ class _Gauge:
         self.raw = self._measure(source.forest, np.arange(len(self.sizes)))
 
     @property
-    def figures(self) -> "dict[str, Array]":
+    def figures(self) -> dict[str, Array]:
         sizes = self.sizes + self.targets.forest.sizes[self.targets.rows]
         return {"mean": self.raw, "normalised": _shares(self.raw, sizes)}
 
@@ -232,11 +230,9 @@ class _Gauge:
         self.raw[:, places], self.sizes[places] = self._measure(forest, places), forest.sizes
         return len(places), matches
 
-    def _measure(self, forest: "Forest", places: "Array") -> "Array":
+    def _measure(self, forest: Forest, places: Array) -> Array:
         rows = self.targets.rows[:, places]
         if not self.costs:
-            from treerewrite.measures.forest import distances
-
             return np.array([distances(forest, self.targets.forest, None, row) for row in rows])
         from treerewrite.measures.reference import zss_distance
 
@@ -245,7 +241,7 @@ class _Gauge:
         return np.array([[zss_distance(a[x], b[y], forest.shape, self.costs) for x, y in p] for p in pairs])
 
 
-def _shares(raw: "Array", sizes: "Array") -> "Array":
+def _shares(raw: Array, sizes: Array) -> Array:
     shares: Array = raw / np.maximum(sizes, 1)
     return shares
 
@@ -254,9 +250,7 @@ def _as_dicts(effects: dict[str, Effect]) -> dict[str, Any]:
     return {name: effect.as_dict() for name, effect in effects.items()}
 
 
-def _effects(
-    before: "dict[str, Array]", after: "dict[str, Array]", samples: int, seed: int
-) -> dict[str, Effect]:
+def _effects(before: dict[str, Array], after: dict[str, Array], samples: int, seed: int) -> dict[str, Effect]:
     test = partial(paired_bootstrap, samples=samples, seed=seed)
     effects = {}
     for name, old in before.items():

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import zss
 
-from treerewrite.measures.shapes import PLAIN, Shape
-from treerewrite.trees.fields import universal
+from treerewrite.measures.shapes import PLAIN, Shape, is_punctuation
 from treerewrite.trees.sentence import Sentence, Word
 
 
@@ -55,7 +54,7 @@ def _roots(sentence: Sentence, shape: Shape) -> list[Node]:
     words, labels = sentence.words(), shape.labels(sentence)
     nodes = {0: Node(None, None, [])}
     for place, (word, number) in enumerate(zip(words, sentence.order, strict=True), 1):
-        if shape.punctuation or universal(word.deprel) != "punct":
+        if shape.punctuation or not is_punctuation(word.deprel):
             nodes[place] = Node(labels[number], word, [])
     mark = Node(None, None, [])
     for place, node in list(nodes.items())[1:]:

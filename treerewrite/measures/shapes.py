@@ -11,23 +11,34 @@ from typing import NamedTuple
 
 from treerewrite.errors import TreerewriteError
 from treerewrite.trees.fields import nfc, universal
+from treerewrite.trees.layout import DEPREL, FORM, LEMMA, UPOS, XPOS
 from treerewrite.trees.sentence import Sentence
+
+
+def is_punctuation(deprel: str) -> bool:
+    return universal(deprel) == "punct"
 
 
 def _tag_and_relation(sentence: Sentence) -> list[str]:
     return [f"{tag}/{universal(deprel)}" for tag, deprel in zip(sentence.upos, sentence.deprel, strict=True)]
 
 
-# For each kind of label: its column, and what is done to each distinct value.
-_LABELS: dict[str, tuple[Callable[[Sentence], list[str]], Callable[[str], str]]] = {
-    "relation": (attrgetter("deprel"), universal),
-    "deprel": (attrgetter("deprel"), str),
-    "upos": (attrgetter("upos"), str),
-    "upos+relation": (_tag_and_relation, str),
-    "xpos": (attrgetter("xpos"), str),
-    "lemma": (attrgetter("lemma"), nfc),
-    "form": (attrgetter("form"), nfc),
-    "none": (attrgetter("deprel"), lambda _: "_"),
+class _Label(NamedTuple):
+    values: Callable[[Sentence], list[str]]
+    column: int | None
+    tidy: Callable[[str], str]
+    """What is done to each distinct value."""
+
+
+_LABELS = {
+    "relation": _Label(attrgetter("deprel"), DEPREL, universal),
+    "deprel": _Label(attrgetter("deprel"), DEPREL, str),
+    "upos": _Label(attrgetter("upos"), UPOS, str),
+    "upos+relation": _Label(_tag_and_relation, None, str),
+    "xpos": _Label(attrgetter("xpos"), XPOS, str),
+    "lemma": _Label(attrgetter("lemma"), LEMMA, nfc),
+    "form": _Label(attrgetter("form"), FORM, nfc),
+    "none": _Label(attrgetter("deprel"), DEPREL, lambda _: "_"),
 }
 LABELS = tuple(_LABELS)
 
@@ -53,8 +64,16 @@ class Shape:
 
     def labels(self, sentence: Sentence) -> list[str]:
         """The label of each word, by word number."""
-        column, tidy = _LABELS[self.label]
-        return list(map(tidy, column(sentence)))
+        return self.names(_LABELS[self.label].values(sentence))
+
+    def names(self, values: Iterable[str]) -> list[str]:
+        """The labels for these values of the column."""
+        return list(map(_LABELS[self.label].tidy, values))
+
+    @property
+    def column(self) -> int | None:
+        """The CoNLL-U column of the labels, if they come from just one."""
+        return _LABELS[self.label].column
 
 
 PLAIN = Shape()
@@ -77,7 +96,7 @@ class Flat(NamedTuple):
 
 def flatten(sentences: Iterable[Sentence], shape: Shape = PLAIN) -> Flat:
     """The sentences as they now are. Later edits do not reach the result."""
-    column, tidy = _LABELS[shape.label]
+    column = _LABELS[shape.label].values
     slots, listed = array("i"), array("i")
     heads: list[int] = []
     orders: list[int] = []
@@ -95,10 +114,9 @@ def flatten(sentences: Iterable[Sentence], shape: Shape = PLAIN) -> Flat:
     codes: dict[str, int] = defaultdict(count().__next__)
     labels = list(map(codes.__getitem__, values))
     if deprels:
-        dropped = {deprel for deprel in set(deprels) if universal(deprel) == "punct"}
+        dropped = set(filter(is_punctuation, set(deprels)))
         labels = [-1 if deprel in dropped else code for code, deprel in zip(labels, deprels, strict=True)]
-    names = list(map(tidy, codes))
-    return Flat(slots, _packed(heads), _packed(labels), names, listed, _packed(orders))
+    return Flat(slots, _packed(heads), _packed(labels), shape.names(codes), listed, _packed(orders))
 
 
 def _packed(numbers: list[int]) -> "array[int]":

@@ -72,12 +72,18 @@ class Treebank:
         if self._kept is None and not all(map(os.path.isfile, expand(self.paths))):
             self._kept = list(self.parts())
 
-    def map(self, collect: Callable[[Batch], Found]) -> list[Found]:
-        """What `collect` finds in each batch, on workers if there are many. It must pickle."""
-        counted = list(map_in_order(partial(_collect, collect), self.parts(), self.jobs))
-        if not any(count for count, _ in counted):
+    def map(
+        self, collect: Callable[[Batch], Found], shortcut: Callable[[Chunk], Found | None] | None = None
+    ) -> list[Found]:
+        """What `collect` finds in each batch, on workers if there are many. It must pickle.
+
+        A `shortcut` is tried first on each chunk, and gives the same or None. It needs no workers.
+        """
+        jobs = 1 if shortcut else self.jobs
+        results = list(map_in_order(partial(_collect, collect, shortcut), self.parts(), jobs))
+        if not any(has_sentences for has_sentences, _ in results):
             raise TreerewriteError(f"{self.name} has no sentences")
-        return [found for _, found in counted]
+        return [found for _, found in results]
 
     def survey(
         self, collect: Callable[[list[Sentence]], Found], rules: "RuleSet | None" = None
@@ -136,9 +142,15 @@ def _sentence(item: Any) -> Sentence:
     return from_token_list(item)
 
 
-def _collect(collect: Callable[[Batch], Found], part: Chunk | list[Sentence]) -> tuple[int, Found]:
+def _collect(
+    collect: Callable[[Batch], Found],
+    shortcut: Callable[[Chunk], Found | None] | None,
+    part: Chunk | list[Sentence],
+) -> tuple[bool, Found]:
+    if shortcut and isinstance(part, Chunk) and (found := shortcut(part)) is not None:
+        return True, found
     batch = Batch(part)
-    return len(batch.sentences), collect(batch)
+    return bool(batch.sentences), collect(batch)
 
 
 def _stages(collect: Callable[[list[Sentence]], Found], rules: "RuleSet | None", batch: Batch) -> list[Found]:

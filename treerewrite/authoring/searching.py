@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
@@ -194,12 +194,7 @@ class Query:
 
     def _run(self, chunk: Chunk, watcher: _Collector | None) -> Iterator[tuple[int, Sentence, int]]:
         """For each sentence with matches: its place in the chunk, itself, and how many it has."""
-        blocks = list(enumerate(chunk.blocks()))
-        for need in () if self._reads_all_of(chunk) else self.needs:
-            if len(need) == 1:
-                blocks = [block for block in blocks if need[0] in block[1]]
-            else:
-                blocks = [block for block in blocks if any(map(block[1].__contains__, need))]
+        blocks = sift(list(enumerate(chunk.blocks())), () if self._reads_all_of(chunk) else self.needs)
         run, layout = self.program.run, chunk.layout
         for nth, block in blocks:
             try:
@@ -231,6 +226,16 @@ class Query:
 
     def _map(self, function: Callable[[Hit], Result], chunk: Chunk) -> list[Result]:
         return [function(hit) for hit in self._hits(chunk)]
+
+
+def sift(blocks: list[tuple[int, bytes]], wanted: Iterable[tuple[bytes, ...]]) -> list[tuple[int, bytes]]:
+    """The numbered sentences that hold all that is needed."""
+    for need in wanted:
+        if len(need) == 1:
+            blocks = [block for block in blocks if need[0] in block[1]]
+        else:
+            blocks = [block for block in blocks if any(map(block[1].__contains__, need))]
+    return blocks
 
 
 def _first_word(match: Match) -> int | list[int]:

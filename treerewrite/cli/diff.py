@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from treerewrite.cli import options
-from treerewrite.cli.showing import amount, refuse_to_replace
+from treerewrite.cli.showing import refuse_to_replace
 
 if TYPE_CHECKING:
     from treerewrite.authoring.diffing import Change, DryRun
@@ -111,6 +111,7 @@ def _print(changes: Iterable["Change"], features: bool) -> Iterator[None]:
 
 def _summary(run: "DryRun", rule: str | None, shown: int | None) -> str:
     from treerewrite.views import terminal
+    from treerewrite.views.remarks import counted
     from treerewrite.views.tables import aligned
 
     report = run.report
@@ -118,9 +119,9 @@ def _summary(run: "DryRun", rule: str | None, shown: int | None) -> str:
     lines = [terminal.LEGEND.plain + "\n"] * bool(shown) + [
         aligned([["rule", "matches", "sentences"], *rows])
     ]
-    lines.append(f"{report.changed:,} of {amount(report.sentences, 'sentence')} would change.")
+    lines.append(f"{report.changed:,} of {counted(report.sentences, 'sentence')} would change.")
     if report.kept:
-        lines.append(f"An action fails in {amount(report.kept, 'sentence')}.")
+        lines.append(f"An action fails in {counted(report.kept, 'sentence')}.")
     if shown and shown < (report.sentences_matched[rule] if rule else report.changed):
         lines.append(f"The first {shown:,} are shown. For others, use --rule NAME, --all or --html FILE.")
     return "\n".join(lines)

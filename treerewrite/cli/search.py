@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from treerewrite.cli import options
-from treerewrite.cli.showing import amount, refuse_to_replace
+from treerewrite.cli.showing import refuse_to_replace
 
 if TYPE_CHECKING:
     from treerewrite.authoring.searching import Key, Tally
@@ -98,7 +98,7 @@ def command(
                 stream.flush()
         stream.write(b"\n]\n" * (kind == "json"))
     if watched or not sentences:
-        click.echo(f"{amount(sentences, 'sentence')}." if sentences else "No sentence matches.", err=True)
+        click.echo(f"Sentences shown: {sentences:,}" if sentences else "No sentence matches.", err=True)
 
 
 def _counts(tally: "Tally", keys: "list[Key]", kind: str, limit: int | None) -> str:

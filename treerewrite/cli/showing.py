@@ -11,7 +11,3 @@ def refuse_to_replace(output: str | None, sources: Iterable[str]) -> None:
     for source in sources if output and os.path.isfile(output) else ():
         if os.path.exists(source) and os.path.samefile(source, output or ""):
             raise click.UsageError(f"The output would replace {source}, which this command reads.")
-
-
-def amount(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

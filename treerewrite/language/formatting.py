@@ -34,9 +34,9 @@ class _Line:
         """The keywords of a pattern line or action, its name, and the rest."""
         kinds, texts = [kind for kind, _ in self.pieces], [text for _, text in self.pieces]
         count = next((n for n, kind in enumerate(kinds) if kind not in _LINE_KEYWORDS), 0)
-        if not count or kinds[count] not in ("WORD", "PHRASE"):
+        if not count or kinds[count] not in ("WORD", "PHRASE", "LSQB"):
             return "", "", "".join(texts)
-        end = count + 1 + (kinds[count] == "PHRASE")
+        end = count + {"LSQB": 0, "WORD": 1, "PHRASE": 2}[kinds[count]]
         return "".join(texts[:count]), "".join(texts[count:end]), "".join(texts[end:])
 
     def family(self) -> tuple[int, str]:
@@ -172,7 +172,7 @@ def _written(lines: list[_Line]) -> Iterator[str]:
         keywords = max(_width(row[0]) for row in rows)
         names = max((_width(name) for _, name, rest in rows if rest.startswith(" [")), default=0)
         for keyword, name, rest in rows:
-            name = _padded(name, names) if rest.startswith(" [") else name
+            name = _padded(name, names) if name and rest.startswith(" [") else name
             code.append(_INDENT * depth + _padded(keyword, keywords) + name + rest)
     pairs = zip(code, lines, strict=True)
     for trailing, run in groupby(pairs, lambda pair: bool(pair[1].pieces and pair[1].comment)):

@@ -58,8 +58,12 @@ def diagram(
 def before_and_after(before: Sentence, after: Sentence, *matches: Names) -> list[Diagram]:
     """Two states of one sentence with the changes coloured, or one diagram if nothing changed."""
     changes = compare(before, after)
-    first = diagram(before, *matches, changes=changes, after=False)
-    return [first, diagram(after, *matches, changes=changes)] if changes else [first]
+    mirrored = is_right_to_left(before)
+    states = [(before, False), (after, True)][: 1 + bool(changes)]
+    drawings = [_Drawing(s, matches, changes, later, False, mirrored) for s, later in states]
+    for drawing in drawings:
+        drawing.floor = max(each.floor for each in drawings)
+    return [drawing.draw() for drawing in drawings]
 
 
 def stacked(diagrams: Sequence[Diagram]) -> Diagram:

@@ -1,0 +1,63 @@
+"""Compiling the editor's text once, for every worker to use."""
+
+import os
+import pickle
+from dataclasses import dataclass
+from functools import lru_cache
+
+from treerewrite.authoring import sieve
+from treerewrite.errors import RuleError
+from treerewrite.playground.places import Json, Places
+from treerewrite.ruleset import RuleSet, compile
+
+_WORTH_SIFTING = 12
+"""With more rules than this, hardly a sentence can be passed over."""
+
+
+@dataclass(frozen=True)
+class Built:
+    """A text that compiles. The rules stay packed while they pass through the server."""
+
+    text: str
+    path: str
+    packed: bytes
+    needs: list[list[sieve.Need]]
+    """For each rule, what a sentence must hold for it to match. Empty if every sentence must be tried."""
+
+    @property
+    def rules(self) -> RuleSet:
+        return _unpacked(self.packed)
+
+    @property
+    def places(self) -> Places:
+        return Places(self.text, self.path)
+
+
+@lru_cache(2)
+def _unpacked(packed: bytes) -> RuleSet:
+    rules: RuleSet = pickle.loads(packed)
+    return rules
+
+
+def build(text: str, path: str) -> tuple[Built | None, Json]:
+    """The rules, and for the page their outline and what is wrong with them."""
+    from treerewrite.authoring.lint import lint
+
+    places = Places(text, path)
+    try:
+        rules = compile(text, name=path, within=[os.path.dirname(path)])
+    except RuleError as error:
+        return None, {"problems": places.problems(error.diagnostics)}
+    file = rules.file
+    needs = [sieve.needs(rule.pattern, file.lists) for rule in file.rules[: _WORTH_SIFTING + 1]]
+    outline = {
+        "problems": places.problems(lint(rules)),
+        "rules": [
+            {"name": str(rule.name), "line": rule.at.line - 1 if rule.at.file == path else None}
+            for rule in file.rules
+        ],
+        "lists": list(map(str, file.lists)),
+        "templates": list(map(str, file.templates)),
+    }
+    sifts = all(needs) and len(needs) <= _WORTH_SIFTING
+    return Built(text, path, pickle.dumps(rules), needs if sifts else []), outline

@@ -1,0 +1,158 @@
+"""Writing into the editor's text: examples from sentences, and rules from words."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import count
+from textwrap import indent
+
+from treerewrite.authoring.diffing import difference, rule_number
+from treerewrite.authoring.explaining import trace
+from treerewrite.authoring.probing import DEPREL, LEMMA, UPOS, alone
+from treerewrite.errors import Position, TreerewriteError
+from treerewrite.language import printing
+from treerewrite.language import syntax as ast
+from treerewrite.language.checking import literal_for
+from treerewrite.language.examples import from_sentence, to_sentence
+from treerewrite.language.formatting import format_rules
+from treerewrite.language.parsing import parse
+from treerewrite.language.remarks import Remarks
+from treerewrite.playground.building import Built
+from treerewrite.playground.corpus import Stored
+from treerewrite.playground.jobs import stop_if_cut_off
+from treerewrite.playground.places import Json
+from treerewrite.ruleset import RuleSet
+from treerewrite.trees import fields
+from treerewrite.trees.sentence import Sentence
+
+_NAMES = {
+    "nsubj": "subject", "obj": "object", "obl": "oblique", "amod": "adjective", "advmod": "adverb",
+    "det": "determiner", "case": "marker", "cop": "copula", "ADJ": "adjective", "ADV": "adverb",
+    "PRON": "pronoun", "PROPN": "name",
+}  # fmt: skip
+
+
+def tidy(text: str, path: str) -> Json:
+    return {"text": format_rules(text, path)}
+
+
+def keep(built: Built, stored: Stored, name: str | None, counter: bool) -> Json:
+    """Add a sentence to a rule, as that rule meets it. If no one rule is meant, add it to the whole file."""
+    rules, sentence = built.rules, stored.sentence()
+    run = trace(rules, sentence)
+    stop_if_cut_off(run.error)
+    meant = {firing.index for firing in run.firings} or set(range(len(rules.names)))
+    index = rule_number(rules, name) if name else min(meant) if len(meant) == 1 else None
+    rule = None if index is None else rules.file.rules[index]
+    if index is None or rule is None or rule.at.file != built.path:
+        return _appended(built.text, printing.example(_example(rules, sentence, counter)))
+    met = [sentence, *(firing.after for firing in run.firings if firing.index < index)][-1]
+    example = printing.example(_example(alone(rules.file, rule), met, counter))
+    text, end = built.text, built.places.offset(rule.end)
+    margin = re.match(r"[ \t]*", built.places.lines[rule.at.line - 1])[0]  # type: ignore[index]
+    above = text[:end].rstrip() + "\n" * (1 if rule.examples else 2)
+    return {
+        "text": f"{above}{indent(example, margin + '  ')}\n{margin}{text[end:]}",
+        "line": above.count("\n"),
+    }
+
+
+def _example(rules: RuleSet, sentence: Sentence, counter: bool) -> ast.Example:
+    """It spells out only the fields that the rules look at or write."""
+    used = _fields(rules.file.rules)
+    words = from_sentence(sentence, used)
+    found = difference(rules, to_sentence(words))
+    stop_if_cut_off(found.error)
+    if counter or found.error or not found.changes:
+        return ast.Example(words, counter=counter)
+    results = []
+    for number, word in zip(found.after.order, from_sentence(found.after, used), strict=True):
+        gone = {edit.field for edit in found.changes.edits.get(number, ()) if edit.new is None}
+        removals = (ast.Setting(field, None) for field in sorted(used, key=str) if str(field) in gone)
+        results.append(replace(word, settings=(*word.settings, *removals)))
+    return ast.Example(words, tuple(results))
+
+
+def _fields(rules: Iterable[ast.Rule]) -> set[ast.Field]:
+    found: set[ast.Field] = set()
+    for rule in rules:
+        tests = [test for line in ast.all_lines(rule.pattern) for test in line.tests()]
+        settings = [setting for action in rule.actions for setting in ast.settings_of(action)]
+        values = [*(operand for test in tests for operand in test.operands), *(s.value for s in settings)]
+        found.update(test.field for test in tests)
+        found.update(setting.field for setting in settings)
+        found.update(part.field for v in values for part in ast.parts_of(v) if isinstance(part, ast.Copy))
+    return found
+
+
+def start(built: Built, stored: Stored, name: str | None, words: Sequence[int], after: bool) -> Json:
+    """Add a rule that matches some words, at a place in the file where the tree is as it was drawn."""
+    rules = built.rules
+    found = difference(rules, stored.sentence(), name)
+    stop_if_cut_off(found.error)
+    s = found.after if after else found.before
+    s.index()
+    if not words or not set(words) <= set(s.order):
+        raise TreerewriteError("those words are not in the sentence")
+    pattern = _pattern(s, words)
+    title = _unused("_with_".join(line.name or "" for line in pattern[:2]), rules.names)
+    written = format_rules(printing.statement(ast.Rule(title, pattern))).rstrip()
+    place = _place(built, name, after) if found.counts else None
+    added = _inserted(built, place, written) if place else _appended(built.text, written)
+    return {**added, "line": added["line"] + len(pattern), "rule": title}
+
+
+def _pattern(s: Sentence, words: Sequence[int]) -> tuple[ast.Line, ...]:
+    lines: list[ast.Line] = []
+    names: dict[int, str] = {}
+    ordered = s.top_down(words)
+    for word in ordered:
+        label = fields.universal(s.deprel[word]) if names else s.upos[word]
+        name = _NAMES.get(label, label.lower())
+        names[word] = _unused(
+            name if re.fullmatch("[a-z]+", name) else "item", [*names.values(), *ast.RESERVED]
+        )
+        cells = [(DEPREL, s.deprel[word])] * bool(lines) + [(UPOS, s.upos[word])]
+        cells += [(LEMMA, s.lemma[word])] * (s.upos[word] in ("ADP", "AUX", "PART", "SCONJ"))
+        tests = tuple(ast.Test(field, (literal_for(field, fields.nfc(v)),)) for field, v in cells if v != "_")
+        line = ast.Line("head", names[word], (tests,) if tests else ())
+        if s.head[word] in names:
+            line = replace(
+                line, relation="dep", of=None if s.head[word] == ordered[0] else names[s.head[word]]
+            )
+        elif lines:
+            line = replace(line, relation="descendant" if s.is_below(word, ordered[0]) else "word")
+        lines.append(line)
+    return tuple(lines)
+
+
+def _unused(name: str, taken: Sequence[str]) -> str:
+    return next(new for n in count(1) if (new := name + str(n) * (n > 1)) not in taken)
+
+
+def _place(built: Built, name: str | None, after: bool) -> Position | None:
+    """The step that a new rule goes above; None for the end of the file."""
+    steps = [each.at for each in parse(built.text, built.path, Remarks()) if isinstance(each, ast.Step)]
+    rule = built.rules.file.rules[rule_number(built.rules, name)] if name else None
+    if rule and rule.at.file == built.path:
+        later = [at for at in steps if at > rule.at]
+        return next(iter(later), None) if after else max(at for at in steps if at <= rule.at)
+    return None if after else next(iter(steps), None)
+
+
+def _inserted(built: Built, at: Position, block: str) -> Json:
+    """Comments that stand right above a step stay with it."""
+    text = built.text
+    lines = text[: built.places.offset(at)].split("\n")
+    if not lines[-1].strip():
+        lines.pop()
+        while lines and lines[-1].lstrip().startswith("#"):
+            lines.pop()
+        lines.append("")
+    above = "\n".join(lines)
+    return {"text": f"{above}{block}\n\n{text[len(above) :]}", "line": above.count("\n")}
+
+
+def _appended(text: str, block: str) -> Json:
+    above = text.rstrip() + "\n\n" * bool(text.strip())
+    return {"text": f"{above}{block}\n", "line": above.count("\n")}

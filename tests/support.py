@@ -3,8 +3,11 @@
 import io
 import re
 from collections import Counter
+from functools import cache
 
 from udtools import Validator
+
+_validator = cache(Validator)
 
 
 def conllu(words, sent_id=None):
@@ -36,6 +39,7 @@ def brief(text):
 
 def validator_errors(text, level=2, coref=False, lang="ud"):
     """How often the official validator reports each error in each sentence: {(sent_id, test): count}."""
-    validator = Validator(lang=lang, level=level, check_coref=coref, output=None)
-    state = validator.validate_file_handle(io.StringIO(text))
+    state = _validator(lang=lang, level=level, check_coref=coref, output=None).validate_file_handle(
+        io.StringIO(text)
+    )
     return Counter((found.sentid, found.testid) for found in state.error_tracker if found.is_error())

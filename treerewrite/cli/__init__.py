@@ -15,7 +15,7 @@ from treerewrite.errors import RuleError, TreerewriteError, did_you_mean
 
 SECTIONS = {
     "Rewrite and search": ("apply", "diff", "search", "show"),
-    "Write rules": ("play", "check", "test", "explain", "format", "infer", "learn"),
+    "Write rules": ("tutorial", "play", "check", "test", "explain", "format", "infer", "learn"),
     "Use the rule library": ("rules", "wals", "compose", "fetch"),
     "Measure": ("distance", "jaccard", "rank", "matrix", "stats", "score"),
     "Feed models": ("parse", "train-parser", "export", "projectivise", "deprojectivise", "experiment"),

@@ -143,7 +143,7 @@ class Expressions:
                 f"(nfc(form[{word}]) or None)" if field.name == "form" else f"present({field.name}[{word}])"
             )
         if field.kind == "comment":
-            return f"joined(s.comment({self.code.constant(field.name)}))"
+            return f"present(s.comment({self.code.constant(field.name)}) or '')"
         return f"item({_holder(field)}[{word}], {self.code.constant(field.name)})"
 
     def value(self, value: ast.Value, words: Words) -> str:

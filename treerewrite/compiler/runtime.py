@@ -14,6 +14,7 @@ MAX_TRIED = 50_000_000
 MAX_MATCHES = 200_000
 """Matches that one rule may list at one word, or apply in one sentence."""
 MAX_ROUNDS = 100
+MAX_VALUE_LENGTH = 10_000
 
 
 class Watcher(Protocol):
@@ -76,7 +77,12 @@ def item(field: str, key: str) -> str | None:
 
 
 def joined(*parts: str | None) -> str | None:
-    return None if None in parts else nfc("".join(parts))  # type: ignore[arg-type]
+    if None in parts:
+        return None
+    text = nfc("".join(filter(None, parts)))
+    if len(text) > MAX_VALUE_LENGTH:
+        raise EditError(f"a value has grown past {MAX_VALUE_LENGTH:,} characters, which is the limit")
+    return text
 
 
 def recased(how: str, text: str | None) -> str | None:
@@ -118,13 +124,13 @@ class Rounds:
         self.s = s
         self.names = names
         self.edits = s.edits
-        self.trees: list[object] = []
+        self.trees: set[int] = set()
 
     def again(self) -> bool:
         if self.s.edits == self.edits:
             return False
         self.edits = self.s.edits
-        tree = self.s.words()
+        tree = hash(tuple(self.s.words()))
         if tree in self.trees:
             raise EditError(
                 f"the tree keeps coming back, so the 'repeat' of {', '.join(self.names)} cannot end"
@@ -133,7 +139,7 @@ class Rounds:
             raise EditError(
                 f"the 'repeat' of {', '.join(self.names)} still changes the tree after {MAX_ROUNDS} rounds"
             )
-        self.trees.append(tree)
+        self.trees.add(tree)
         return True
 
 

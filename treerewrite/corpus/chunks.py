@@ -34,7 +34,7 @@ class Chunk(NamedTuple):
 
     def blocks(self) -> list[bytes]:
         """The lines of each sentence, with LF line ends."""
-        return [block for block in _BLANK_LINES.split(self._clean()) if block]
+        return list(filter(None, _BLANK_LINES.split(self._clean())))
 
     def sentences(self) -> Iterator[Sentence]:
         """The trees. Comments that stand by themselves are passed over."""
@@ -90,26 +90,29 @@ def parse_text(text: str, name: str = "<text>") -> list[Sentence]:
 def cut(pieces: Iterable[bytes], file: str) -> Iterator[Chunk]:
     """Regroup the pieces of one file so that each chunk ends with a blank line."""
     line, rest, layout = 1, b"", None
-    ahead = 0  # Lines read past `line`, for an error that comes with the next piece.
     try:
-        for piece in chain(pieces, [None]):
-            ahead = 0
-            if line == 1 and not rest and piece:
+        for piece in chain(pieces, [b"\n\n"]):
+            if line == 1 and not rest:
                 piece = piece.removeprefix(BOM_UTF8)
-            rest += b"\n\n" if piece is None else piece
-            whole = _UP_TO_LAST_BLANK_LINE.match(rest)
+            whole = _UP_TO_LAST_BLANK_LINE.match(piece)
+            if not whole:  # A blank line may straddle two pieces.
+                piece, rest = rest + piece, b""
+                whole = _UP_TO_LAST_BLANK_LINE.match(piece)
             if whole:
-                data, rest = rest[: whole.end()], rest[whole.end() :]
+                data, rest = rest + memoryview(piece)[: whole.end()], b""
                 if not data.isspace():
                     layout = layout or declared_layout(data)
                     yield Chunk(file, line, data, layout)
-                line += data.count(b"\n")
-            elif len(rest) > MAX_SENTENCE_BYTES:
-                raise _endless(rest[:PIECE_BYTES], layout)
-            ahead = rest.count(b"\n")
+                # Removing them is quicker than `count`, which looks at one byte at a time.
+                line += len(data) - len(data.replace(b"\n", b""))
+                rest = piece[whole.end() :]
+            elif len(piece) > MAX_SENTENCE_BYTES:
+                raise _endless(piece[:PIECE_BYTES], layout)
+            else:
+                rest = piece
     except DataError as error:
         error.file = file
-        error.line += line - 1 + ahead
+        error.line += line - 1 + rest.count(b"\n")
         raise
 
 

@@ -57,7 +57,8 @@ def cluster(
 ) -> Iterator[tuple[Callable[[Item], _Task[Result]], int]]:
     """A way to submit items to the scheduler at `address`, and how many it can work on at once."""
     distributed = require("distributed", "dask")
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):  # What it recovers from is no news to the user.
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = distributed.Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:

@@ -216,11 +216,13 @@ class _Checker:
                 )
                 message = f"no regular expression gives a group '{part.name}' here.{hint}"
                 self.remarks.undefined(part.name, part.at, message)
-            elif isinstance(part, ast.Call):
-                if part.name not in self.file.tables and part.name.lower() not in ast.RECASINGS:
-                    hint = did_you_mean(part.name, [*self.file.tables, *ast.RECASINGS])
-                    hint = " That is a word list, with no values." if part.name in self.file.lists else hint
-                    self.remarks.undefined(part.name, part.at, f"there is no table '{part.name}'.{hint}")
+            elif isinstance(part, ast.Call) and not self._can_call(part.name):
+                hint = did_you_mean(part.name, [*self.file.tables, *ast.RECASINGS])
+                hint = " That is a word list, with no values." if part.name in self.file.lists else hint
+                self.remarks.undefined(part.name, part.at, f"there is no table '{part.name}'.{hint}")
+
+    def _can_call(self, name: str) -> bool:
+        return name in self.file.tables or name.lower() in ast.RECASINGS
 
     def _use(self, name: str, node: ast.Node, names: Names, acted_on: bool = False) -> bool:
         """Check one use of a name, and say whether it is sound."""

@@ -28,7 +28,7 @@ def to_word(example: ast.ExampleWord) -> Word:
 
 
 def from_sentence(sentence: Sentence, keep: Iterable[ast.Field] | None = None) -> tuple[ast.ExampleWord, ...]:
-    """The sentence as it now is. It spells out the fields in `keep`: by default, the lemma and the features."""
+    """The sentence as it now is. It spells out the fields in `keep`, or else the lemma and the features."""
     wanted = None if keep is None else set(keep)
     return tuple(_example_word(word, wanted) for word in sentence.words())
 

@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from threading import Lock
 from typing import Any
 
@@ -108,6 +108,7 @@ class _Feeder:
         return Stumble(self.text, offset, expected, self.line, self.open, len(self.open) == MAX_NESTING)
 
 
+@lru_cache(256)
 def parse_tree(text: str) -> Tree[Token] | Stumble:
     """Lark's tree, with all its tokens, or the place where parsing stopped."""
     return _Feeder(text).parse()

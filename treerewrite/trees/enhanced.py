@@ -1,7 +1,10 @@
 """Keeping the enhanced graph (DEPS) in step with the basic tree."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import compress, count
+from operator import not_
 
 from treerewrite.trees.fields import items, universal
 from treerewrite.trees.layout import DEPREL, HEAD, ID
@@ -10,57 +13,99 @@ from treerewrite.trees.sentence import Sentence
 Edges = list[tuple[int, str]]
 """A node's heads and relations."""
 
+_EDGE = re.compile(r"(0|[1-9][0-9]{0,8})(\.[1-9][0-9]{0,8})?(?::(.+))?")
 # What may follow a universal relation: a subtype, a case word, a case.
 _SUFFIX = re.compile(r"(:[a-z]+)?(:[^:]+)?(:[a-z]+)?")
 
 
-def repair(s: Sentence, deps: list[str], ids: list[str], nodes: list[int], reshaped: bool) -> None:
+def repair(
+    s: Sentence, deps: list[str], ids: list[str], nodes: list[int], shifted: list[int], stale: set[int]
+) -> None:
     """Rewrite `deps`, which comes as the input had it, for the nodes that are left and their new `ids`."""
-    old_ids, old_heads, old_relations = s.original(ID), s.original(HEAD), s.original(DEPREL)
-    node_of = dict(zip(old_ids, range(s.size + 1), strict=True))
-    node_of.update((empty.cells[ID], node) for node, empty in enumerate(s.empty_nodes, len(s.head)))
-    if not any(":" in field for field in deps):
-        # CoNLL-X: this column holds each word's projective head.
-        deps[:] = [ids[s.heir(node_of[field])] if field in node_of else field for field in deps]
-        return
-
-    size, head, relations, heirs = s.size, s.head, s.deprel, s.heirs
+    size, head, heirs, touched = s.size, s.head, s.heirs, s.touched
+    empty = {node.cells[ID]: n for n, node in enumerate(s.empty_nodes, len(head))} if s.empty_nodes else {}
+    affected = set(touched)
+    if s.reordered:
+        gone: set[int | str] = {*shifted, *heirs, *empty}
+        affected.update(compress(count(), map(not_, map(gone.isdisjoint, map(_sources, deps)))))
     graph: dict[int, Edges] = {}
-    for node in nodes:
-        if size < node < len(head):
-            graph[node] = [(head[node], relations[node])]
-            continue
+    original, rewired = deps.copy(), False
+    for node in affected.difference(heirs):
         listed = _edges(deps[node])
-        relinked = node <= size and (
-            node_of[old_heads[node]] != head[node] or old_relations[node] != relations[node]
-        )
-        if len(listed) == 1 and not relinked and node <= size and listed[0][0] == old_heads[node]:
-            # Most words have just the mirror of a basic edge that stays.
-            deps[node] = f"{ids[head[node]]}:{listed[0][1]}"
-        elif listed and all(source in node_of for source, _ in listed):
-            edges = [(node_of[source], relation) for source, relation in listed]
-            if relinked:
-                edges = _follow(
-                    edges, node_of[old_heads[node]], old_relations[node], head[node], relations[node]
-                )
-            if heirs:
-                edges = [(s.heir(source), relation) for source, relation in edges]
-            graph[node] = [(h, r) for h, r in edges if h != node and (h or universal(r).lower() == "root")]
-    if any(node >= len(head) or all(h != head[node] for h, _ in edges) for node, edges in graph.items()):
-        _connect(s, graph, nodes)
+        if len(listed) == 1 and node not in touched:
+            # Most words have one edge, which only needs its new number.
+            source, relation = listed[0]
+            if isinstance(source, int) and source <= size and source not in heirs and relation:
+                deps[node] = f"{ids[source]}:{relation}"
+                stale.add(node)
+                continue
+        given = _resolved(listed, size, empty)
+        if size < node < len(head):
+            if any(":" in field for field in original):
+                graph[node] = [(head[node], s.deprel[node])]
+        elif len(given) == 1 and not given[0][1]:
+            # CoNLL-X: this column holds the word's projective head.
+            deps[node] = ids[s.heir(given[0][0])]
+            stale.add(node)
+        elif given:
+            edges = _updated(s, node, given)
+            if edges != given or any(
+                ids[source] != str(old) for (source, _), (old, _) in zip(given, listed, strict=True)
+            ):
+                graph[node] = edges
+                rewired = rewired or [source for source, _ in edges] != [source for source, _ in given]
+    if rewired:
+        whole = {n: graph[n] if n in graph else _resolved(_edges(original[n]), size, empty) for n in nodes}
+        _connect(s, whole, graph)
     for node, edges in graph.items():
         written = [(ids[source], relation) for source, relation in edges]
-        if reshaped or tuple(written) != _edges(deps[node]):
-            if len(written) > 1:
-                written = sorted(set(written), key=_in_order)
-            deps[node] = "|".join([f"{source}:{relation}" for source, relation in written])
+        if len(written) > 1:
+            written = sorted(set(written), key=_in_order)
+        deps[node] = "|".join([f"{source}:{relation}" for source, relation in written])
+        stale.add(node)
 
 
 @lru_cache(1 << 13)
-def _edges(field: str) -> tuple[tuple[str, str], ...]:
-    """The edges of a DEPS field. One that is malformed has none, and so is left alone."""
-    edges = [item.partition(":") for item in items(field)]
-    return tuple((source, relation) for source, _, relation in edges) if all(e[2] for e in edges) else ()
+def _edges(field: str) -> tuple[tuple[int | str, str], ...]:
+    """The edges of a DEPS field, from a word's number or an empty node's ID.
+
+    A field that is malformed has none, and so is left alone.
+    """
+    edges = [edge for item in items(field) if (edge := _EDGE.fullmatch(item))]
+    if len(edges) < len(items(field)) or (len(edges) > 1 and not all(edge[3] for edge in edges)):
+        return ()
+    return tuple((edge[1] + edge[2] if edge[2] else int(edge[1]), edge[3] or "") for edge in edges)
+
+
+@lru_cache(1 << 13)
+def _sources(field: str) -> tuple[int | str, ...]:
+    return tuple(source for source, _ in _edges(field))
+
+
+def _resolved(listed: Iterable[tuple[int | str, str]], size: int, empty: dict[str, int]) -> Edges:
+    """The edges with nodes as their heads; none if one points at nothing."""
+    edges = []
+    for source, relation in listed:
+        node = empty.get(source) if isinstance(source, str) else source if source <= size else None
+        if node is None:
+            return []
+        edges.append((node, relation))
+    return edges
+
+
+def _updated(s: Sentence, node: int, edges: Edges) -> Edges:
+    """A node's edges after the edits."""
+    if node <= s.size:
+        row = node * s.layout.stride
+        old_head, old = int(s.cells[row + HEAD]), s.cells[row + DEPREL]
+        if old_head != s.head[node] or old != s.deprel[node]:
+            edges = _follow(edges, old_head, old, s.head[node], s.deprel[node])
+    if s.heirs:
+        passed = [(s.heir(source), relation, source) for source, relation in edges]
+        return [
+            (heir, relation) for heir, relation, source in passed if heir != node and (heir or not source)
+        ]
+    return edges
 
 
 def _in_order(edge: tuple[str, str]) -> tuple[list[int], str]:
@@ -91,25 +136,19 @@ def _relabelled(enhanced: str, old: str, new: str) -> str:
     return ":".join([new, *suffix])
 
 
-def _connect(s: Sentence, graph: dict[int, Edges], nodes: list[int]) -> None:
-    """Give each node that the root does not reach its basic edge; an empty node goes under the root word.
-
-    Nodes outside `graph` hang on their basic edge.
-    """
+def _connect(s: Sentence, graph: dict[int, Edges], changed: dict[int, Edges]) -> None:
+    """Give each node that the root does not reach its basic edge; an empty node goes under the root word."""
     below: dict[int, list[int]] = {}
-    empty = [node for node in nodes if node >= len(s.head)]
-    for node in nodes:
-        basic = [(s.head[node], "")] if node < len(s.head) else []
-        for source, _ in graph.get(node, basic):
+    for node, edges in graph.items():
+        for source, _ in edges:
             below.setdefault(source, []).append(node)
     reached: set[int] = set()
-    for node in s.phrase(0) + empty:
+    for node in s.phrase(0) + [node for node in graph if node >= len(s.head)]:
         if node in reached:
             continue
-        if node in graph:
-            graph[node].append(
-                (s.head[node], s.deprel[node]) if node < len(s.head) else (s.kids[0][0], "dep")
-            )
+        if node in changed or graph.get(node):
+            edge = (s.head[node], s.deprel[node]) if node < len(s.head) else (s.kids[0][0], "dep")
+            changed[node] = [*graph[node], edge]
         pending = [node]
         while pending:
             if (next_node := pending.pop()) not in reached:

@@ -36,10 +36,9 @@ class Layout:
             row[place] = cell
         return b"\t".join(row)
 
-    def outward(self, line: str) -> str:
-        """A line in the inner order, as the file wants it."""
-        cells = line.split("\t")
-        return "\t".join([cells[place] for place in self.places])
+    def outward(self, cells: list[str]) -> bytes:
+        """Cells in the inner order, as a line of the file."""
+        return "\t".join(cells if self.plain else [cells[place] for place in self.places]).encode()
 
 
 PLAIN = Layout()

@@ -7,6 +7,7 @@ tell good from bad. `faults` finds the line and the cause afterwards.
 import re
 from codecs import BOM_UTF8
 from collections.abc import Iterable
+from itertools import filterfalse
 from operator import itemgetter
 
 from treerewrite.trees import faults
@@ -67,25 +68,25 @@ def _set_aside(
     cells: list[str], ids: list[str], stride: int, ranges: list[Range], empty_nodes: list[EmptyNode]
 ) -> None:
     """Take the rows of multiword tokens and empty nodes out of `cells`."""
-    covered = nth = 0
-    for taken, row in enumerate([row for row, name in enumerate(ids) if not name.isdigit()]):
-        following = row - taken
-        start = following * stride - 1
-        line = cells[start + 1 : start + stride]
-        del cells[start : start + stride]
-        first, dash, last = line[0].partition("-")
-        if dash:
+    covered = nth = row = 0
+    for name in list(filterfalse(str.isdigit, ids)):
+        # With the rows before it gone, a row's index is the number of the word that follows it.
+        row = ids.index(name, row)
+        start = row * stride
+        line = cells[start : start + stride - 1]
+        del cells[start - 1 : start + stride - 1], ids[row]
+        last = name.partition("-")[2]
+        if last:
             end = int(last)
-            if first != str(following) or last != str(end) or not covered < following <= end:
+            if name != f"{row}-{end}" or not covered < row <= end:
                 raise ValueError
             covered = end
-            ranges.append(Range(following, end, line))
+            ranges.append(Range(row, end, line))
         else:
-            nth = nth + 1 if empty_nodes and empty_nodes[-1].after == following - 1 else 1
-            if line[0] != f"{following - 1}.{nth}":
+            nth = nth + 1 if empty_nodes and empty_nodes[-1].after == row - 1 else 1
+            if name != f"{row - 1}.{nth}":
                 raise ValueError
-            empty_nodes.append(EmptyNode(following - 1, line))
-    ids = cells[::stride]
+            empty_nodes.append(EmptyNode(row - 1, line))
     if ids != numerals(len(ids)) or covered >= len(ids) or len(ids) < 2:
         raise ValueError
 

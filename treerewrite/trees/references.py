@@ -11,9 +11,12 @@ _KEYS = ("CopyOf", "CxnElt")
 _REFERENCE = re.compile(r"([0-9]+(?:\.[0-9]+)?)(:.*)?")
 
 
-def repair(s: Sentence, misc: list[str], ids: list[str], nodes: list[int]) -> None:
+def repair(s: Sentence, misc: list[str], ids: list[str], nodes: list[int], stale: set[int]) -> None:
     """Mend `misc` for the nodes that are left and their new `ids`. A pointer to a deleted word goes."""
     everything = "|".join(misc)
+    if "Entity=" not in everything and "CopyOf=" not in everything and "CxnElt=" not in everything:
+        return
+    before = misc.copy()
     if "Entity=" in everything:
         entities.repair(s, misc, nodes)
     for key in _KEYS:
@@ -26,6 +29,7 @@ def repair(s: Sentence, misc: list[str], ids: list[str], nodes: list[int]) -> No
                 kept = filter(None, (_renumbered(entry, new_ids) for entry in listed.split(",")))
                 if (new := ",".join(kept)) != listed:
                     misc[node] = with_item(misc[node], key, new or None)
+    stale.update(node for node in nodes if misc[node] != before[node])
 
 
 def _renumbered(entry: str, new_ids: dict[str, str | None]) -> str | None:

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left, insort
 from collections.abc import Callable, Iterable
-from copy import copy
 from functools import lru_cache
 from typing import NamedTuple, Self
 
@@ -74,8 +73,8 @@ class Sentence:
 
     __slots__ = (
         "block", "cells", "comments", "deprel", "edits", "empty_nodes", "feats", "form", "head", "heirs",
-        "indexed", "key", "kids", "layout", "lemma", "misc", "order", "ranges", "rank", "size", "spaced",
-        "upos", "xpos",
+        "indexed", "key", "kids", "layout", "lemma", "misc", "order", "ranges", "rank", "reordered",
+        "respelt", "size", "spaced", "touched", "upos", "xpos",
     )  # fmt: skip
 
     order: list[int]
@@ -88,6 +87,12 @@ class Sentence:
     """Each word's dependents in reading order. `kids[0]` holds the root."""
     heirs: dict[int, int]
     """For each deleted word, the word that took over from it."""
+    touched: set[int]
+    """The words whose fields or head an edit has set. Writing relies on it: edit through the methods."""
+    reordered: bool
+    """Whether a word has been added, deleted or moved."""
+    respelt: bool
+    """Whether a form has been changed."""
     spaced: set[int]
     """The words whose spacing a rule has set."""
 
@@ -134,6 +139,8 @@ class Sentence:
             kids[head[word]].append(word)
         self.heirs = {}
         self.spaced = set()
+        self.touched = set()
+        self.reordered = self.respelt = False
         self.indexed = True
         return kids
 
@@ -164,18 +171,32 @@ class Sentence:
 
     def copy(self) -> Self:
         """A sentence that can be edited apart from this one, with the same word numbers."""
-        twin = copy(self)
-        for name in ("form", "lemma", "upos", "xpos", "feats", "head", "deprel", "misc"):
-            setattr(twin, name, getattr(self, name).copy())
+        twin = object.__new__(type(self))
+        twin.block, twin.comments, twin.cells, twin.layout = (
+            self.block,
+            self.comments,
+            self.cells,
+            self.layout,
+        )
+        twin.ranges, twin.empty_nodes, twin.size = self.ranges, self.empty_nodes, self.size
+        twin.form, twin.lemma, twin.upos, twin.xpos = self.form[:], self.lemma[:], self.upos[:], self.xpos[:]
+        twin.feats, twin.head, twin.deprel, twin.misc = (
+            self.feats[:],
+            self.head[:],
+            self.deprel[:],
+            self.misc[:],
+        )
+        twin.edits, twin.indexed = self.edits, self.indexed
         if self.indexed:
-            twin.order, twin.rank = self.order.copy(), self.rank.copy()
-            twin.heirs, twin.spaced = self.heirs.copy(), self.spaced.copy()
-            twin.kids = [kids.copy() for kids in self.kids]
-            twin.key = twin.rank.__getitem__
+            twin.order, twin.rank, twin.kids = self.order[:], self.rank[:], list(map(list.copy, self.kids))
+            twin.heirs, twin.spaced, twin.touched = self.heirs.copy(), self.spaced.copy(), self.touched.copy()
+            twin.key, twin.reordered, twin.respelt = twin.rank.__getitem__, self.reordered, self.respelt
         return twin
 
     def place(self, word: int) -> int:
         """Where a word is in `order`."""
+        if len(self.order) < 64:
+            return self.order.index(word)
         return bisect_left(self.order, self.rank[word], key=self.key)
 
     def phrase(self, word: int) -> list[int]:
@@ -224,6 +245,8 @@ class Sentence:
     def set_column(self, column: list[str], word: int, value: str) -> None:
         if column[word] != value:
             column[word] = value
+            self.touched.add(word)
+            self.respelt |= column is self.form
             self.edits += 1
 
     def set_feature(self, word: int, name: str, value: str | None) -> None:
@@ -257,6 +280,7 @@ class Sentence:
         if head != self.head[word]:
             self._attach(word, head)
         self.deprel[word] = deprel
+        self.touched.add(word)
         self.edits += 1
 
     def add(self, form: str, lemma: str, upos: str, head: int, beside: int, after: bool) -> int:
@@ -274,6 +298,7 @@ class Sentence:
         self.misc.append("_")
         self.kids.append([])
         self.rank.append(0)
+        self.touched.add(word)
         self._insert([word], self.place(beside) + after)
         insort(self.kids[head], word, key=self.key)
         self.edits += 1
@@ -350,11 +375,16 @@ class Sentence:
 
     def _detach(self, word: int) -> None:
         siblings = self.kids[self.head[word]]
-        del siblings[bisect_left(siblings, self.rank[word], key=self.key)]
+        del siblings[
+            siblings.index(word)
+            if len(siblings) < 64
+            else bisect_left(siblings, self.rank[word], key=self.key)
+        ]
 
     def _attach(self, word: int, head: int) -> None:
         self._detach(word)
         self.head[word] = head
+        self.touched.add(word)
         insort(self.kids[head], word, key=self.key)
 
     def _remove(self, top: int, words: list[int], heir: int) -> None:
@@ -367,6 +397,7 @@ class Sentence:
 
     def _take_out(self, words: list[int]) -> None:
         """Drop words, given in reading order, from `order`."""
+        self.reordered = True
         start = self.place(words[0])
         if self.order[start + len(words) - 1] == words[-1]:
             del self.order[start : start + len(words)]
@@ -380,6 +411,7 @@ class Sentence:
         high = rank[order[at]] if at < len(order) else low + 1
         step = (high - low) / (len(words) + 1)
         order[at:at] = words
+        self.reordered = True
         if step < 1e-9:
             words, low, step = order, 0, len(words) + 1
         for word in words:

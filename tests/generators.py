@@ -1,0 +1,191 @@
+"""Random rule files and random valid sentences, over so few values that rules often match."""
+
+from itertools import count
+
+TAGS = ["NOUN", "VERB", "PUNCT"]
+RELATIONS = ["nmod", "nmod:poss", "det", "dep"]
+FORMS = ["a", "b", "B", "é"]
+PRELUDE = "words SOME { a é }\ntable SWAP { a: b, b: a, Nom: Acc }\n"
+
+
+def random_sentence(random, most=7):
+    """CoNLL-U that passes the validator, with ranges, empty nodes, DEPS, spacing and Entity brackets."""
+    size = random.randint(1, most)
+    words = range(1, size + 1)
+    attached = random.sample(words, size)
+    heads = {word: random.choice(attached[:nth]) if nth else 0 for nth, word in enumerate(attached)}
+    enhanced = random.random() < 0.5
+    empty = {w: random.randint(1, 2) for w in range(size + 1) if enhanced and random.random() < 0.15}
+    empty_ids = [f"{word}.{nth + 1}" for word, many in empty.items() for nth in range(many)]
+    entity = dict.fromkeys(words, "")
+    if size > 1 and random.random() < 0.3:
+        first, last = sorted(random.sample(words, 2))
+        entity[first], entity[last] = f"(e1-person-{last - first + 1}", "e1)"
+
+    def empty_nodes(word):
+        for name in empty_ids:
+            if name.startswith(f"{word}."):
+                yield [
+                    name,
+                    "e",
+                    "e",
+                    "VERB",
+                    "_",
+                    "_",
+                    "_",
+                    "_",
+                    f"{attached[0]}:conj",
+                    f"CopyOf={random.choice(words)}",
+                ]
+
+    rows, text, token_end = list(empty_nodes(0)), "", 0
+    for word in words:
+        form, tight = random.choice(FORMS), random.random() < 0.25
+        if token_end < word < size and random.random() < 0.2:
+            token_end = random.randint(word + 1, min(size, word + 2))
+            rows.append([f"{word}-{token_end}", "tok", *"_______", "SpaceAfter=No" if tight else "_"])
+            text += "tok" + " " * (not tight)
+        elif word > token_end:
+            text += form + " " * (not tight)
+        deprel = random.choice(RELATIONS) if heads[word] else "root"
+        edges = {(str(heads[word]), deprel + random.choice(["", ":of"] if "nmod" in deprel else [""]))}
+        if heads[word] and random.random() < 0.3:
+            other = (random.choice([*map(str, words), *empty_ids]), "nsubj")
+            only = other[0] in empty_ids and random.random() < 0.5
+            edges = edges if other[0] == str(word) else {other} if only else {*edges, other}
+        deps = "|".join(map(":".join, sorted(edges, key=lambda edge: (float(edge[0]), edge[1]))))
+        misc = [f"Entity={entity[word]}"] * bool(entity[word]) + ["Note=a"] * (random.random() < 0.3)
+        misc += ["SpaceAfter=No"] * (tight and word > token_end)
+        feats = random.choice(["_", "Case=Nom", "Case=Acc|Number=Sing", "Case=Acc,Nom"])
+        lemma = random.choice([*FORMS, "_"])
+        tag, head = random.choice(TAGS), str(heads[word])
+        rows.append(
+            [
+                str(word),
+                form,
+                lemma,
+                tag,
+                "_",
+                feats,
+                head,
+                deprel,
+                deps if enhanced else "_",
+                "|".join(misc) or "_",
+            ]
+        )
+        rows += empty_nodes(word)
+    comments = (
+        f"# global.Entity = eid-etype-head\n# sent_id = s{random.randint(1, 2)}\n# text = {text.strip()}\n"
+    )
+    return comments + "".join("\t".join(row) + "\n" for row in rows) + "\n"
+
+
+def random_rules(random, most=3):
+    """The text of each step of a rule file that starts with PRELUDE."""
+    steps = [_Rule(random).text(f"r{nth}") for nth in range(random.randint(1, most))]
+    return [f"repeat {{ {step} }}" if random.random() < 0.1 else step for step in steps]
+
+
+class _Rule:
+    def __init__(self, random):
+        self.random, self.pick = random, random.choice
+        self.fresh = (f"x{nth}" for nth in count())
+
+    def chance(self, share):
+        return self.random.random() < share
+
+    def text(self, name):
+        single, several = ["h"], []
+        lines = [f"head h {self.brackets([])}", *self.lines(single, several, 0, False)]
+        for _ in range(self.pick([0, 1, 1, 1, 2, 2, 3])):
+            lines += [self.action(single, several)] if single else []
+        return f"rule {name} {'once' * self.chance(0.15)} {{\n" + "\n".join(lines) + "\n}"
+
+    def lines(self, single, several, depth, negated):
+        found = []
+        for _ in range(self.pick([1, 1, 2] if depth else [0, 1, 1, 2, 2, 3])):
+            kind = self.pick(["word"] * 7 + ["no", "no", "either", "sentence"] if depth < 2 else ["word"])
+            if kind == "word":
+                found.append(self.line(single, several, negated, next(self.fresh)))
+            elif kind == "no":
+                found.append(f"no {{ {'; '.join(self.lines(list(single), [], depth + 1, True))} }}")
+            elif kind == "sentence":
+                found.append(
+                    self.pick(["sentence [sent_id=s1]", "sentence [sent_id=/s./]", "no sentence [genre]"])
+                )
+            else:
+                shared, blocks, known = next(self.fresh), [], list(single)
+                for _ in range(2):
+                    inner = list(known)
+                    block = [self.line(inner, None, negated, shared)] if self.chance(0.5) else []
+                    block += self.lines(inner, several, depth + 1, negated) if self.chance(0.6) else []
+                    blocks.append(f"{{ {'; '.join(block)} }}")
+                    single += [name for name in inner if name not in single]
+                found.append("either " + " or ".join(blocks))
+        return found
+
+    def line(self, single, several, negated, name):
+        relation = self.pick(["dep"] * 5 + ["parent", "descendant", "word"])
+        prefix = "" if negated else self.pick(["", "", "", "maybe", "maybe" if several is None else "every"])
+        if not prefix and self.chance(0.2):
+            name = self.pick([*single, ""])
+        others = [other for other in single if other != name]
+        clauses = [f"of {self.pick(others)}"] if others and relation != "word" and self.chance(0.25) else []
+        clauses += (
+            [self.pick(["", "", "right "]) + self.place(others)] if others and self.chance(0.25) else []
+        )
+        text = f"{prefix} {relation} {name} {self.brackets(others)} {', '.join(clauses)}"
+        if name and name not in single:
+            (several if prefix == "every" else single).append(name)
+        return text
+
+    def place(self, names):
+        return f"{self.pick(['before', 'after'])} {self.pick(['', 'phrase'])} {self.pick(names)}"
+
+    def brackets(self, names):
+        tests = [f"upos={self.pick(TAGS)}", f"deprel={self.pick(RELATIONS)}"] * 6 + [
+            "upos=NOUN|VERB", "upos=X", "upos!=NOUN", "deprel=nmod:*", "deprel=nmod:*|det", "deprel!=det",
+            "deprel=root", "Case=Nom", "Case!=Acc", "Case=Nom|Acc", "Number", "!Case", "lemma=@SOME", "lemma~B",
+            "form=/[ab]/", "misc.Note=a", "!misc.Note", "!lemma", "form=e\u0301", "lemma=@SWAP", "Case~nom", "lemma=a",
+        ]  # fmt: skip
+        tests += [
+            f"{field}{self.pick(['=', '!='])}{name}.{field}" for name in names for field in ("Case", "lemma")
+        ]
+        brackets = (
+            self.random.sample(tests, self.pick([1, 1, 1, 2])) for _ in range(self.pick([0, 0, 1, 1, 1, 2]))
+        )
+        return " or ".join(f"[{', '.join(bracket)}]" for bracket in brackets)
+
+    def settings(self, names):
+        other = self.pick(names)
+        choices = [
+            [f"deprel={self.pick(RELATIONS)}"], [f"deprel={self.pick(RELATIONS)}", f"deprel={other}.deprel"],
+            [f"upos={self.pick(TAGS)}"], ["Case=Nom", "!Case", f"Case={other}.Case", f"Case=SWAP({other}.Case)"],
+            ["form=a", f"form=upper({other}.form)", f"form=SWAP({other}.lemma)"],
+            ["lemma=b", "!lemma", f'lemma="{{{other}.lemma}}s"', f"lemma={other}.form"],
+            ["misc.Note=a", "!misc.Note", f"misc.Note={other}.lemma"], ["misc.SpaceAfter=No", "!misc.SpaceAfter"],
+        ]  # fmt: skip
+        return list(
+            {s.strip("!").split("=")[0]: s for s in map(self.pick, self.random.sample(choices, 2))}.values()
+        )
+
+    def action(self, single, several):
+        word, other, phrase = self.pick(single + several), self.pick(single), self.pick(["", "", "phrase"])
+        kind = self.pick(
+            ["change", "change", "attach", "add", "add", "delete", "delete", "promote", "move", "move"]
+        )
+        settings = self.settings(single)
+        if kind == "delete":
+            (single if word in single else several).remove(word)
+            return f"DELETE {phrase} {word}"
+        if kind == "add":
+            clauses = [self.place(single)] * self.chance(0.6)
+            (clauses if self.chance(0.3) else settings).append("?")
+            single.append(name := next(self.fresh))
+            settings, clauses = ", ".join(settings), ", ".join(clauses)
+            return f"ADD {name} [{settings.replace('?', f'head={other}')}] {clauses.replace('?', f'above {other}')}"
+        if kind == "attach" and word != other:
+            return f"CHANGE {word} [{', '.join([f'head={other}', *settings[1:]])}]"
+        if kind == "move":
+            return f"MOVE {phrase} {word} {self.place(single)}"
+        return f"PROMOTE {word}" if kind == "promote" else f"CHANGE {word} [{', '.join(settings)}]"

@@ -55,6 +55,12 @@ def test_other_outputs(cli):
     assert cli("search", ADJECTIVE, "-n", 1, input=CORPUS).out.count("\n") == 1
 
 
+def test_other_columns_are_declared_once(cli):
+    columns, rows = "# global.columns = ID FORM HEAD DEPREL\n", "1\tb\t0\troot\n\n" * 2
+    done = cli("search", "[form=b]", "--to", "conllu", input=f"{columns}1\ta\t0\troot\n\n{rows}")
+    assert done.out == columns + rows
+
+
 def test_counts(cli):
     assert cli("search", ADJECTIVE, "--count", input=CORPUS).out == "3\n"
     assert cli("search", ADJECTIVE, "--by", "a.lemma", input=CORPUS).out.split() == (

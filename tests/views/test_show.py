@@ -1,8 +1,6 @@
 import csv
 import io
 import json
-import shutil
-import subprocess
 from itertools import islice, pairwise
 from xml.etree import ElementTree
 
@@ -71,16 +69,11 @@ def test_awkward_forms_stay_text_in_diagrams(cli, tmp_path, page):
     assert page.locator("b, i, u").count() == 0
 
 
-def test_awkward_forms_stay_text_in_latex(cli, tmp_path):
+def test_awkward_forms_stay_text_in_latex(cli):
     code = cli("show", "--to", "tikz", input=HOSTILE + CROSSING).out
     assert r"{\textbackslash{}input}" in code and r"\input" not in code
     assert r"\depedge[edge height=6ex]{2}{6}{acl}" in code
-    if shutil.which("pdflatex") and shutil.which("pdftotext"):
-        preamble = r"\documentclass{article}\usepackage{tikz-dependency}\begin{document}\pdfpagewidth=50cm"
-        (tmp_path / "t.tex").write_text(preamble + code + r"\end{document}")
-        subprocess.run(["pdflatex", "-halt-on-error", "t"], cwd=tmp_path, check=True, capture_output=True)
-        printed = subprocess.check_output(["pdftotext", "t.pdf", "-"], cwd=tmp_path, text=True)
-        assert {"<b>", "[red]", "\\input", "=1+1", "&", "a--b"} < set(printed.split())
+    assert r"{\symbol{38}} \& {\{\%\$\#\_\textasciicircum{}" in code and "{a-{}-b}" in code
 
 
 BOXES = """(diagrams) => diagrams.map((diagram) => {

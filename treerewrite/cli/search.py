@@ -3,7 +3,7 @@
 import os
 import sys
 from contextlib import closing
-from itertools import islice
+from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 import click
@@ -88,17 +88,14 @@ def command(
     watched = output is None and sys.stdout.isatty()
     printer = Printer(kind, found.names, watched, features)
     texts = found.map(printer, files, jobs=1 if watched or limit else jobs, encoding=encoding)
-    sentences = 0
     with closing(texts), open_output(output) as stream:
-        stream.write(b"[" if kind == "json" else printer.header().encode() * (kind == "tsv"))
-        for sentences, text in enumerate(islice(texts, limit), 1):
-            lead = ",\n"[sentences == 1 :] * (kind == "json")
-            stream.write((lead + text).encode(errors="surrogateescape"))
+        first = list(islice(texts, 1))
+        for text in printer.joined(islice(chain(first, texts), limit)):
+            stream.write(text.encode(errors="surrogateescape"))
             if watched:
                 stream.flush()
-        stream.write(b"\n]\n" * (kind == "json"))
-    if watched or not sentences:
-        click.echo(f"Sentences shown: {sentences:,}" if sentences else "No sentence matches.", err=True)
+    if not first:
+        click.echo("No sentence matches.", err=True)
 
 
 def _counts(tally: "Tally", keys: "list[Key]", kind: str, limit: int | None) -> str:

@@ -10,7 +10,7 @@ _STRONG = {"L": "L", "R": "R", "AL": "R"}
 _EMS = {
     **dict.fromkeys("iljI.,:;'!|`", 0.3),
     **dict.fromkeys('frt ()[]-/\\"', 0.41),
-    **dict.fromkeys("mwMW@%—…шщжюмфШЩЖЮМФ", 0.94),
+    **dict.fromkeys("mwMW@%—…шщжюмфШЩЖЮМФسشصضطظ", 0.94),
 }
 
 

@@ -3,15 +3,18 @@
 import csv
 import io
 import json
+import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from treerewrite.authoring.searching import UNBOUND, Hit, Key, Match, Tally
+from treerewrite.errors import TreerewriteError
 from treerewrite.trees.sentence import Sentence
 from treerewrite.views.marks import visible
 from treerewrite.views.tables import _inert, aligned, percent
 
+_COLUMNS = re.compile(r"^#[ \t]*global\.columns[ \t]*=.*\n", re.MULTILINE)
 _SHOWN = ("id", "form", "lemma", "upos", "deprel")
 
 
@@ -34,8 +37,26 @@ class Printer:
         text: str = getattr(self, self.kind)(hit)
         return text
 
-    def header(self) -> str:
-        return as_tsv([["sentence", *(f"{name}.{field}" for name in self.names for field in _SHOWN), "text"]])
+    def joined(self, texts: Iterable[str]) -> Iterator[str]:
+        """The hits' texts, with what goes before, between and after them."""
+        if self.kind == "tsv":
+            yield as_tsv(
+                [["sentence", *(f"{name}.{cell}" for name in self.names for cell in _SHOWN), "text"]]
+            )
+        yield "[" * (self.kind == "json")
+        first = ""
+        for nth, text in enumerate(texts):
+            if self.kind == "json":
+                text = "," * bool(nth) + "\n" + text
+            elif self.kind == "conllu":
+                columns = "".join(_COLUMNS.findall(text))
+                if nth and columns != first:
+                    raise TreerewriteError(
+                        "the files have different columns, so they cannot go into one output"
+                    )
+                first, text = columns, text[len(columns) if nth else 0 :]
+            yield text
+        yield "\n]\n" * (self.kind == "json")
 
     def text(self, hit: Hit) -> str:
         from treerewrite.views import terminal
@@ -51,10 +72,9 @@ class Printer:
         return terminal.rendered(title + "\n" + tree + "\n", self.colour)
 
     def conllu(self, hit: Hit) -> str:
-        block, layout = hit.sentence.block.decode(), hit.sentence.layout
-        if not layout.plain and hit.sentence.comment("global.columns") is None:
-            block = f"# global.columns = {' '.join(layout.names)}\n{block}"
-        return block + "\n\n"
+        layout = hit.sentence.layout
+        columns = "" if layout.plain else f"# global.columns = {' '.join(layout.names)}\n"
+        return columns + _COLUMNS.sub("", hit.sentence.block.decode()) + "\n\n"
 
     def tsv(self, hit: Hit) -> str:
         s, text = hit.sentence, _text(hit.sentence)

@@ -4,11 +4,11 @@ import { Version, post } from "./api.js";
 import { Completion } from "./completion.js";
 import { amount, button, byId, download, make, reporting, tell } from "./dom.js";
 import { Editor } from "./editor.js";
-import { Highlighter } from "./highlighting.js";
+import { Highlighter, isolated } from "./highlighting.js";
 import { Results } from "./results.js";
 import { Saving } from "./saving.js";
 
-const TYPING_PAUSE = 60, PAUSE_BEFORE_SLOW_WORK = 350;
+const TYPING_PAUSE = 40, PAUSE_BEFORE_SLOW_WORK = 350;
 
 const session = await post("session", {}).catch((error) => { tell(error.message); throw error; });
 const saving = new Saving(session.path, session.name, session.disk);
@@ -43,8 +43,8 @@ class Findings {
     const notes = this.rules.filter((rule) => rule.line !== null).map((rule) => this.#note(rule));
     editor.annotate(this.problems, notes.filter(({ note }) => note));
     byId("problems").replaceChildren(...this.problems.map((problem) => make("li", {},
-      button([make("span", { className: `place ${problem.severity}` }, problem.file ?? `line ${problem.line + 1}`), make("span", {}, problem.message)], () => goTo(problem)),
-      problem.example && make("pre", {}, problem.example))));
+      button([make("span", { className: `place ${problem.severity}` }, problem.file ?? `line ${problem.line + 1}`), make("span", {}, isolated(problem.message))], () => goTo(problem)),
+      problem.example && make("pre", {}, isolated(problem.example)))));
   }
 
   #note({ name, line }) {
@@ -71,7 +71,7 @@ async function follow(mine) {
     if (!built.rules) {
       findings.add(built.problems);
       if (results.tally) results.tally.version = mine.standIn(results.tally.version);
-      return status("The sentences show the last rules that could be read.");
+      return status("Showing the last rules that could be read");
     }
     completion.outline = built;
     status("Counting…");
@@ -82,8 +82,9 @@ async function follow(mine) {
     status("Checking…");
     await new Promise((resolve) => setTimeout(resolve, PAUSE_BEFORE_SLOW_WORK));
     const { problems } = await mine.ask("lint");
-    // Lint with the corpus says all that lint without it did, and better.
-    findings.problems = findings.problems.filter((problem) => !built.problems.includes(problem));
+    // Lint with the corpus says these again, and better.
+    const { failure } = findings.tally, told = [...built.problems, problems.some((each) => each.line === failure?.line) && failure];
+    findings.problems = findings.problems.filter((problem) => !told.includes(problem));
     findings.add(problems);
     for (const { name, line } of built.rules) if (line !== null) await findings.test(mine, { rule: name });
     status(findings.problems.length ? amount(findings.problems.length, "problem") : "No problems");

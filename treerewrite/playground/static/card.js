@@ -1,6 +1,7 @@
 // One sentence: its diagrams, its steps, why a rule did not fire, and the ways to make rules from it.
 
 import { amount, button, download, make, reporting } from "./dom.js";
+import { isolated } from "./highlighting.js";
 
 /** Diagrams come as markup from the server, which escapes all text in them. */
 function drawn(markup) {
@@ -94,7 +95,7 @@ export class Card {
       const why = await this.app.ask("why", this.#about({ rule }));
       answer.replaceChildren(
         make("p", {}, make("strong", {}, `Why ${rule} did not fire`), make("span", { className: "tools" }, this.#keepers(rule))),
-        ...why.reasons.map((reason) => make("p", {}, this.#link(reason.at), make("span", {}, reason.message))),
+        ...why.reasons.map((reason) => make("p", {}, this.#link(reason.at), make("span", {}, isolated(reason.message)))),
         drawn(why.trees),
       );
     });
@@ -116,9 +117,9 @@ export class Card {
     });
     const show = (step) => {
       label.textContent = `Step ${at + 1} of ${first.steps}`;
-      action.replaceChildren(make("span", { className: "chip" }, step.rule), this.#link(step.at), make("code", {}, step.action));
+      action.replaceChildren(make("span", { className: "chip" }, step.rule), this.#link(step.at), make("code", {}, isolated(step.action)));
       view.replaceChildren(drawn(step.trees));
-      revealMatches(view);
+      revealMatches(view, false);
     };
     into.append(make("p", {}, button("‹", turn(-1), { ariaLabel: "Previous step" }), button("›", turn(1), { ariaLabel: "Next step" }), label, action), view);
     show(first);

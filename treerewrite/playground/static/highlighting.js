@@ -39,7 +39,18 @@ export class Highlighter {
   }
 }
 
-/** A line's nodes. Each right-to-left word is set apart, so that it cannot turn its neighbours round. */
+/** Text in which each right-to-left word, or phrase, is set apart, so that it cannot turn its neighbours round. */
+export function isolated(text, phrases = false) {
+  const nodes = [];
+  let done = 0;
+  for (const run of text.matchAll(phrases ? RTL_PHRASE : RTL_WORD)) {
+    nodes.push(text.slice(done, run.index), Object.assign(document.createElement("bdi"), { textContent: run[0] }));
+    done = run.index + run[0].length;
+  }
+  return [...nodes, text.slice(done)];
+}
+
+/** The nodes of a line, with its underlines. */
 export function nodesOf(text, classes, marks) {
   const markAt = (at) => marks.find((mark) => mark.from <= at && at < mark.to);
   const nodes = [];
@@ -49,13 +60,7 @@ export function nodesOf(text, classes, marks) {
     const span = document.createElement("span");
     span.className = classes[from] + (mark ? ` mark ${mark.severity}` : "");
     if (mark) span.title = mark.message;
-    const piece = text.slice(from, to);
-    let done = 0;
-    for (const run of piece.matchAll(/^(comment|string-quoted)/.test(classes[from]) ? RTL_PHRASE : RTL_WORD)) {
-      span.append(piece.slice(done, run.index), Object.assign(document.createElement("bdi"), { textContent: run[0] }));
-      done = run.index + run[0].length;
-    }
-    span.append(piece.slice(done));
+    span.append(...isolated(text.slice(from, to), /^(comment|string-quoted)/.test(classes[from])));
     span.normalize();
     nodes.push(span);
   }

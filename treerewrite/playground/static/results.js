@@ -34,7 +34,7 @@ export class Results {
   async scan(version, rules) {
     const counts = new Map(rules.map(({ name }) => [name, { matches: 0, sentences: [] }]));
     const tally = { version, counts, matched: [], failed: [], changed: 0, read: 0, gain: 0, done: false };
-    let showing, fault;
+    let showing = false;
     for (let start = 0; !tally.done;) {
       const slice = await version.ask("scan", { start, eager: !showing });
       for (const [name, matches, sentences] of slice.rules) {
@@ -48,11 +48,10 @@ export class Results {
       if (!counts.has(this.rule)) this.rule = null;
       if (showing || tally.done || this.#numbers(tally).length) {
         this.tally = tally;
-        showing = Promise.all([showing, this.show().catch((error) => { fault = error; })]);
+        showing = true;
+        await this.show();
       }
     }
-    await showing;
-    if (fault) throw fault;
     return tally;
   }
 

@@ -1,10 +1,15 @@
-/** Scroll each long sentence so that its first match is in view. */
-function revealMatches(within) {
-  const moves = [...within.querySelectorAll(".trees")].map((trees) => {
-    const word = trees.querySelector(".named")?.getBoundingClientRect();
-    const frame = trees.getBoundingClientRect();
-    const hidden = word && (word.left < frame.left + 60 || word.right > frame.right - 60);
-    return [trees, hidden ? word.left - frame.left - frame.width / 2 : 0];
-  });
-  for (const [trees, by] of moves) trees.scrollLeft += by;
+const revealer = new IntersectionObserver((entries) => {
+  for (const { target: trees } of entries.filter((entry) => entry.isIntersecting)) {
+    revealer.unobserve(trees);
+    const word = trees.querySelector(".named")?.getBoundingClientRect(), frame = trees.getBoundingClientRect();
+    if (word && (word.left < frame.left + 60 || word.right > frame.right - 60)) {
+      trees.scrollLeft += word.left - frame.left - frame.width / 2;
+    }
+  }
+});
+
+/** Scroll each long sentence to its first match when it comes into view. Till then it is not laid out. */
+function revealMatches(within, only = true) {
+  if (only) revealer.disconnect();
+  for (const trees of within.querySelectorAll(".trees")) revealer.observe(trees);
 }

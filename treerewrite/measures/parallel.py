@@ -37,7 +37,9 @@ class Effect(NamedTuple):
     """The paired figure less the unrelated one: the part that is about the translation."""
 
     def as_dict(self) -> dict[str, Any]:
-        return {name: change and change.as_dict() for name, change in self._asdict().items()}
+        net = self.net and {key: getattr(self.net, key) for key in ("change", "low", "high", "p")}
+        control = self.unrelated and self.unrelated.as_dict()
+        return {"paired": self.paired.as_dict(), "unrelated": control, "net": net}
 
 
 class RuleEffect(NamedTuple):

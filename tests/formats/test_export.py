@@ -157,11 +157,13 @@ def test_the_papers_table_of_features(cli):
         """
     )
     options = ("export", "--to", "factors", "--factors", "form,upos,deprel")
-    before, after = (
-        cli(*options, *more, input=sentence).out.split() for more in ([], ["--rules", "ar2nl.rules"])
+    before, paper, dutch = (
+        cli(*options, *more, input=sentence).out.split()
+        for more in ([], ["--rules", "ar2nl-paper.rules"], ["--rules", "ar2nl.rules"])
     )
     assert before == ["لدي|ADP|case", "هما|PRON|root", "أشياء|NOUN|nsubj", "مشتركة|ADJ|amod"]
-    assert after == ["هما|PRON|nsubj", "DUMMY|VERB|root", "أشياء|NOUN|obj", "مشتركة|ADJ|amod"]
+    assert paper == ["هما|PRON|nsubj", "DUMMY|VERB|root", "أشياء|NOUN|obj", "مشتركة|ADJ|amod"]
+    assert dutch == [*paper[:2], paper[3], paper[2]]  # The whole rule set puts adjectives first, too.
 
 
 @pytest.mark.parametrize(
@@ -180,3 +182,10 @@ def test_bad_usage(cli, options, status, message):
     done = cli("export", *options, input=CAR)
     assert (done.returncode, done.out) == (status, "")
     assert message in done.err
+
+
+def test_the_output_never_replaces_the_trees(cli, tmp_path):
+    path = tmp_path / "in.conllu"
+    path.write_text(CAR)
+    assert cli("export", "--to", "text", path, "-o", path).returncode == 2
+    assert path.read_text() == CAR

@@ -73,9 +73,9 @@ def test_splitting_sentences(model):
     ]
 
 
-def test_vowel_signs_go_from_forms_but_not_from_lemmas(model):
+def test_vowel_signs_go_from_forms_and_lemmas(model):
     (tree,) = parse_text(conllu("ٱلْبَيْتُ/NOUN/0/root ـ/PUNCT/1/punct"))
-    assert rows(unvowelled(tree).block.decode())[0][1:3] == ["البيت", "ٱلْبَيْتُ"]
+    assert rows(unvowelled(tree).block.decode())[0][1:3] == ["البيت", "البيت"]
     assert unvowelled(tree).form[2] == "ـ"
     assert unvowel("שָׁלוֹם schön") == "שלום schön"
     assert Parser(model, Reading(unvowel=True)).parse("أَشْيَاءُ")[0].comment("text") == "أشياء"
@@ -107,7 +107,7 @@ def test_later_options_replace_earlier_ones():
     ("options", "text", "status", "message"),
     [
         (["-o", "missing/m.udpipe"], "a/X/0/root", 2, "cannot be written"),
-        (["-o", "in.conllu"], "a/X/0/root", 2, "would replace the treebank"),
+        (["-o", "in.conllu"], "a/X/0/root", 2, "would replace in.conllu"),
         (["-o", "m"], "a/X/0/root b/X/0/root", 1, "exactly one word"),
         (["-o", "m", "--tokeniser", "epochs=many"], "a/X/0/root", 1, "many"),
         (["-o", "m", "--parser", "iteration=3"], "a/X/0/root", 1, "Did you mean 'iterations'"),

@@ -16,6 +16,7 @@ from treerewrite.cli.options import (
     skip_option,
     total_bytes,
 )
+from treerewrite.cli.showing import refuse_to_replace
 from treerewrite.errors import TreerewriteError
 
 _FORMATS = ("text", "factors", "marian", "brackets", "actions", "chains", "jsonl", "delexicalised")
@@ -87,6 +88,7 @@ def command(
         if any((to, rules, factors, subwords, vocabulary, *options.values())):
             raise click.UsageError("--from writes plain CoNLL-U. Pipe that into another export for more.")
         files = input_files(inputs)
+        refuse_to_replace(output, files)
         with progress_bar("Reading", total_bytes(files)) as advance:
             read_back(files, output, back, encoding=encoding, jobs=jobs, progress=advance)
         return
@@ -94,6 +96,8 @@ def command(
         raise click.UsageError(f"Choose a format with --to: {', '.join(_FORMATS)}.")
     if vocabulary and to != "marian":
         raise click.UsageError("--vocabulary is only for --to marian.")
+    if vocabulary and not vocabulary.endswith(".fsv"):
+        raise click.UsageError("Marian knows a factored vocabulary by its name, which must end in .fsv.")
     names = None if factors is None else factors.replace(",", " ").split()
     cutter = Subwords(subwords) if subwords else None
     try:
@@ -102,6 +106,8 @@ def command(
         raise click.UsageError(str(error)) from None
     loaded = load_rules(rules, only, skip) if rules else None
     files = input_files(inputs)
+    for written in (output, vocabulary):
+        refuse_to_replace(written, [*files, *filter(None, [rules, subwords])])
     with progress_bar("Exporting", total_bytes(files)) as advance:
         export(
             files,

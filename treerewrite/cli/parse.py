@@ -13,6 +13,7 @@ from treerewrite.cli.options import (
     progress_bar,
     total_bytes,
 )
+from treerewrite.cli.showing import refuse_to_replace
 
 
 @click.command(epilog="Example: treerewrite parse --model ar.udpipe corpus.ar -o corpus.conllu")
@@ -47,6 +48,7 @@ def command(
     if not inputs and sys.stdin.isatty():
         raise click.UsageError("Name a text file, or pipe one in.")
     files = input_files(inputs)
+    refuse_to_replace(output, [*files, model])
     parser = Parser(model, Reading(tokenised, split_sentences, unvowel))
     with progress_bar("Parsing", total_bytes(files)) as advance:
         parser.parse_file(files, output, encoding=encoding, jobs=jobs, progress=advance)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from treerewrite.cli.options import encoding_option, input_files, inputs_argument, json_option, print_json
+from treerewrite.cli.showing import refuse_to_replace
 
 if TYPE_CHECKING:
     from treerewrite.trees.sentence import Sentence
@@ -37,7 +38,7 @@ _LINES = {
     metavar="N",
     help="Keep every Nth sentence out of training, and report accuracy on those.",
 )
-@click.option("--unvowel", is_flag=True, help="Take Arabic and Hebrew vowel signs out of the forms.")
+@click.option("--unvowel", is_flag=True, help="Take Arabic and Hebrew vowel signs out of forms and lemmas.")
 @encoding_option
 @json_option
 def command(
@@ -104,8 +105,7 @@ def _check_output(output: str, inputs: list[str]) -> None:
         or (exists and not os.path.isfile(output))
     ):
         raise click.UsageError(f"UDPipe reads its model from a plain file, which {output} would not be.")
-    if exists and any(os.path.exists(name) and os.path.samefile(name, output) for name in inputs):
-        raise click.UsageError(f"The model would replace the treebank {output}.")
+    refuse_to_replace(output, inputs)
     folder = os.path.dirname(output) or "."
     if not os.access(folder, os.W_OK) or (exists and not os.access(output, os.W_OK)):
         raise click.UsageError(f"{output} cannot be written: its folder is missing, or it is read-only.")

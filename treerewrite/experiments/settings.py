@@ -26,7 +26,7 @@ def find_settings(name: str) -> Path:
         if path.is_file():
             return path
     bundled = sorted(path.stem for path in BUNDLED.glob("*.toml"))
-    raise TreerewriteError(f"there is no settings file {name}. The bundled ones are {', '.join(bundled)}")
+    raise TreerewriteError(f"there is no settings file {name!r}. The bundled ones are {', '.join(bundled)}")
 
 
 def load_settings(kind: type[T], path: Path, changes: Iterable[str] = ()) -> T:

@@ -10,6 +10,7 @@ from treerewrite.corpus.parallel import map_in_order
 from treerewrite.corpus.sources import Inputs, PathLike, Progress
 from treerewrite.errors import DataError
 from treerewrite.formats.projective import Tree, lift, lower
+from treerewrite.ruleset.rewriting import _of_one_layout
 from treerewrite.trees.reading import parse_sentence
 from treerewrite.trees.sentence import Sentence
 
@@ -47,7 +48,8 @@ def _change_files(
     jobs: int | None,
     progress: Progress | None,
 ) -> None:
-    changed = map_in_order(partial(_change_chunk, change), read_chunks(inputs, encoding, progress), jobs)
+    chunks = _of_one_layout(read_chunks(inputs, encoding, progress))
+    changed = map_in_order(partial(_change_chunk, change), chunks, jobs)
     with open_output(output) as stream, closing(changed):
         stream.writelines(changed)
 

@@ -57,13 +57,16 @@ def _overlay(base: str, extra: str) -> str:
 
 
 def unvowelled(sentence: Sentence) -> Sentence:
-    """The sentence with no vowel signs in its forms. Lemmas keep theirs, which tell words apart."""
-    if "FORM" not in sentence.layout.names:
-        return sentence
-    at = sentence.layout.names.index("FORM")
+    """The sentence with no vowel signs in its forms, nor in its lemmas.
+
+    UDPipe guesses an unknown word by the edits that turn known forms into their lemmas. No such edit would
+    fit a second word if it had to put the vowels in.
+    """
+    places = [at for at, name in enumerate(sentence.layout.names) if name in ("FORM", "LEMMA")]
     rows = [line.split("\t") for line in write_sentence(sentence).decode().split("\n")]
     for row in rows[sentence.comments.count("\n") :]:
-        row[at] = unvowel(row[at])
+        for at in places:
+            row[at] = unvowel(row[at])
     return parse_sentence("\n".join(map("\t".join, rows)).encode(), sentence.layout)
 
 

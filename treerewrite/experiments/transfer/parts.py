@@ -119,7 +119,7 @@ class _Experiment:
         settings = self.settings
         stages = {
             (nth, parser, seed, rewritten): self._stage(
-                f"{Path(case.rules).stem} {'after' if rewritten else 'before'}",
+                Path(case.rules).stem if rewritten else source[0].name.partition(".")[0],
                 parser,
                 seed,
                 source,

@@ -13,7 +13,7 @@ from treerewrite.cli.showing import refuse_to_replace
 if TYPE_CHECKING:
     from treerewrite.authoring.diffing import Change, DryRun
 
-_IN_A_TERMINAL, _IN_A_PAGE = 20, 200
+_IN_A_TERMINAL, _IN_A_VIEW, _IN_A_PAGE = 20, 200, 2500
 
 
 @click.command("diff", epilog="Example: treerewrite diff ar2nl.rules in.conllu --html changes.html")
@@ -26,7 +26,7 @@ _IN_A_TERMINAL, _IN_A_PAGE = 20, 200
     "--limit",
     type=click.IntRange(min=0),
     metavar="N",
-    help=f"Show N sentences: by default {_IN_A_TERMINAL}, or {_IN_A_PAGE} in each view of a page. "
+    help=f"Show N sentences: by default {_IN_A_TERMINAL}, or up to {_IN_A_VIEW} in each view of a page. "
     "The counts always cover all.",
 )
 @click.option("--all", "everything", is_flag=True, help="Show every changed sentence.")
@@ -68,12 +68,13 @@ def command(
         )
     if html == "-" and as_json:
         raise click.UsageError("The page and the JSON cannot both go to standard output.")
-    if limit is None and not everything:
-        limit = _IN_A_PAGE if html else _IN_A_TERMINAL
     compiled = options.load_rules(rules, only, skip)
     files = options.input_files(inputs)
     refuse_to_replace(html, [*files, rules])
-    run = DryRun(compiled, [rule] if rule or not html else [None, *compiled.names], limit)
+    views = [rule] if rule or not html else [None, *compiled.names]
+    if limit is None and not everything:
+        limit = max(_IN_A_TERMINAL, min(_IN_A_VIEW, _IN_A_PAGE // len(views)) * bool(html))
+    run = DryRun(compiled, views, limit)
     shown: list[object] = []
     if html:
         from treerewrite.views.page import page
@@ -123,5 +124,5 @@ def _summary(run: "DryRun", rule: str | None, shown: int | None) -> str:
     if report.kept:
         lines.append(f"An action fails in {counted(report.kept, 'sentence')}.")
     if shown and shown < (report.sentences_matched[rule] if rule else report.changed):
-        lines.append(f"The first {shown:,} are shown. For others, use --rule NAME, --all or --html FILE.")
+        lines.append(f"Shown: the first {shown:,}. For others, use --rule NAME, --all or --html FILE.")
     return "\n".join(lines)

@@ -15,6 +15,7 @@ from treerewrite.ruleset import RuleSet
 from treerewrite.trees.sentence import Sentence
 
 _KIN = [{"NOUN", "PROPN", "PRON"}, {"VERB", "AUX"}, {"obl", "nmod"}, {"obj", "iobj"}, {"ADP", "SCONJ"}]
+_THOSE = {"dep": "its dependents have", "parent": "its parent has"}
 _NOUNS = {"dep": "dependent", "parent": "parent", "descendant": "descendant"}
 
 
@@ -114,6 +115,7 @@ class Inspector:
         shown = printing.line(replace(line, name=None) if "#" in (line.name or "") else line)
         unbound = [name for name in line.mentions() if name not in names and name != line.name]
         base = names.get(line.of or "") or next(iter(names.values()))
+        tests = line.tests()
         if unbound:
             reason = f"'{unbound[0]}' names no word here"
         elif line.relation == "word":
@@ -122,7 +124,15 @@ class Inspector:
             reason = f"{s.quote(base)} is the root"
         else:
             reason = f"{s.quote(base)} has no such {_NOUNS[line.relation]}"
-        return Obstacle(line.at, f"'{shown}' fails, as {reason}", base, distance=1.1)
+            related = s.kids[base] if line.relation == "dep" else [s.head[base]] * (line.relation == "parent")
+            if tests and related:
+                values = dict.fromkeys(self.probe.read(tests[0].field, s, word) for word in related)
+                if found := "|".join(printing.word(value) for value in values if value):
+                    reason += f" ({_THOSE[line.relation]} {tests[0].field}={found})"
+        # A word that passes some of the line's tests is nearer than none, and one that passes none is not.
+        return Obstacle(
+            line.at, f"'{shown}' fails, as {reason}", base, distance=1.6 if len(tests) > 1 else 0.9
+        )
 
     def forbidden(self, no: ast.No, above: ast.Pattern, s: Sentence, names: dict[str, int]) -> Obstacle:
         """A `no` that fails, with the words that it found. `above` has the lines before it."""

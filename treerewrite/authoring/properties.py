@@ -42,8 +42,10 @@ def property_test(judge: Judge, grower: Grower, trees: int, seed: int) -> Trial:
         suppress_health_check=list(hypothesis.HealthCheck),
         verbosity=hypothesis.Verbosity.quiet,
     )
-    @hypothesis.given(strategies.binary(min_size=15, max_size=15).map(Random))
-    def batch(random: Random) -> None:
+    @hypothesis.given(strategies.binary(min_size=15, max_size=15))
+    def batch(drawn: bytes) -> None:
+        # Hypothesis starts from zeros whatever its seed.
+        random = Random(b"%d %b" % (seed, drawn))
         for _ in range(min(_BATCH, trees - trial.trees)):
             fired, _after, violation = judge.judge(grower.tree(random), explain=False)
             trial.trees += 1

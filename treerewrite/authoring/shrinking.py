@@ -9,7 +9,8 @@ from treerewrite.trees import fields
 from treerewrite.trees.reading import build_sentence
 from treerewrite.trees.sentence import Sentence, Word
 
-_MAX_TRIES = 5000
+_MAX_WORDS_TRIED = 300_000
+"""Shrinking stops when the trees that it tried have this many words together."""
 
 
 def smallest(judge: Judge, violation: Violation) -> Violation:
@@ -27,15 +28,12 @@ def shrink(sentence: Sentence, still: Callable[[Sentence], bool]) -> Sentence:
     best = build_sentence(sentence.words(), sentence.comments)
     if not still(best):
         return sentence
-    tries = 0
-    while tries < _MAX_TRIES:
-        for smaller in _smaller(best):
-            tries += 1
-            if still(smaller):
-                best = smaller
-                break
-        else:
-            break
+    left = _MAX_WORDS_TRIED
+    candidates = _smaller(best)
+    while left > 0 and (smaller := next(candidates, None)):
+        left -= best.size
+        if still(smaller):
+            best, candidates = smaller, _smaller(smaller)
     return best
 
 
@@ -54,11 +52,11 @@ def _smaller(s: Sentence) -> Iterator[Sentence]:
 
 def _fewer_words(s: Sentence) -> Iterator[list[Word]]:
     """The biggest steps first: one phrase alone, a phrase less, and a word less."""
-    walk = s.phrase(0)[1:]
-    for top in walk[1:]:
+    words, walk = s.words(), s.phrase(0)[1:]
+    dependents = [word for word in walk if s.head[word]]
+    for top in dependents:
         kept = sorted(s.phrase(top))
         number = {word: n for n, word in enumerate(kept, 1)}
-        words = s.words()
         yield [
             words[w - 1]._replace(head=number.get(s.head[w], 0), deprel="root" if w == top else s.deprel[w])
             for w in kept
@@ -71,7 +69,7 @@ def _fewer_words(s: Sentence) -> Iterator[list[Word]]:
             except EditError:
                 continue
             yield copy.words()
-    for word in walk[1:]:
+    for word in dependents:
         # The word takes over from its head.
         copy, head = s.copy(), s.head[word]
         copy.promote(word)

@@ -73,7 +73,7 @@ def _spelt(examples: Iterable[ast.Example]) -> Iterator[tuple[ast.Field, ast.Val
 
 
 class _Use:
-    """How a value is used: `converted` if UD v1 is in place there, and among which other `fellows` of a test."""
+    """How a value is used: `converted` if UD v1 is in place there, and with which `fellows` in a test."""
 
     def __init__(self, written: bool = False, converted: bool = False, fellows: Iterable[str] = ()) -> None:
         self.written = written

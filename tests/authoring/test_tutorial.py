@@ -35,3 +35,10 @@ def test_the_tutorial_replaces_no_file(cli, tmp_path):
     done = cli("tutorial", tmp_path)
     assert (done.returncode, (tmp_path / "my.rules").read_text()) == (1, "mine")
     assert "is there already" in done.err
+
+
+def test_the_python_example_of_the_manual_runs():
+    (source,) = re.findall(r"(?ms)^```python\n(.*?)^```$", PAGE.with_name("testing.md").read_text("utf-8"))
+    names = {}
+    exec(source, names)
+    names["test_drop"]()

@@ -162,6 +162,16 @@ class _Reading:
             if not self.hits(dropped):
                 failed.append(condition)
         yield from self._best(failed)
+        # Where a dependent fails its only test, it may say more that there is no such dependent.
+        lone = {
+            nth
+            for nth, line in enumerate(self.lines)
+            if isinstance(line, ast.Line) and line.relation == "dep" and len(line.tests()) == 1
+        } & {condition.line for condition in failed if isinstance(condition.part, ast.Test)}
+        if lone:
+            yield from self._best(
+                list(dict.fromkeys(c._replace(part=None) if c.line in lone else c for c in failed))
+            )
 
     def _best(self, dropped: list[_Condition]) -> Iterator[Ranked]:
         """The nearest of the matches that these conditions stop, if there are any."""

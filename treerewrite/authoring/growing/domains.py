@@ -36,6 +36,7 @@ class Domain:
 
     def __init__(self, field: ast.Field, tests: list[ast.Test], owner: "Domains") -> None:
         self.field = field
+        self.name = str(field)
         self.tests = tests
         self.closed = any(test.operands and not test.negated for test in tests)
         self._owner = owner
@@ -101,18 +102,18 @@ class Domains:
         self.file = file
         self.probe = Probe(file)
         self._blank = build_sentence([Word("word")])
-        self._known: dict[tuple[int, ...], tuple[object, dict[ast.Field, Domain]]] = {}
+        self._known: dict[tuple[int, ...], tuple[object, dict[str, Domain]]] = {}
         self._free: dict[ast.Field, Domain] = {}
 
-    def of(self, brackets: list[tuple[ast.Test, ...]]) -> dict[ast.Field, Domain]:
-        """The domain of each field that these brackets test, all at once. Copies are left aside."""
+    def of(self, brackets: list[tuple[ast.Test, ...]]) -> dict[str, Domain]:
+        """By name, the domain of each field that these brackets test together. Copies are left aside."""
         key = tuple(map(id, brackets))
         if key not in self._known:
             tests: dict[ast.Field, list[ast.Test]] = {}
             for test in filter(is_local, (test for bracket in brackets for test in bracket)):
                 tests.setdefault(test.field, []).append(test)
             # The brackets are kept, so that their ids are not used again.
-            self._known[key] = tuple(brackets), {f: Domain(f, each, self) for f, each in tests.items()}
+            self._known[key] = tuple(brackets), {str(f): Domain(f, each, self) for f, each in tests.items()}
         return self._known[key][1]
 
     def free(self, field: ast.Field) -> Domain:

@@ -7,7 +7,7 @@ from random import Random
 from treerewrite.authoring import vocabulary
 from treerewrite.authoring.growing.domains import Domain, Domains
 from treerewrite.authoring.growing.sketch import Sketch, Slot, Slots, one_in
-from treerewrite.authoring.probing import DEPREL, FORM, LEMMA, UPOS, XPOS, put
+from treerewrite.authoring.probing import DEPREL, put
 from treerewrite.language import syntax as ast
 from treerewrite.trees.fields import universal, with_feature, with_item
 from treerewrite.trees.reading import build_sentence
@@ -22,6 +22,8 @@ _RELATIONS_OF = {
     tag: [relation for relation in _RELATIONS if tag in vocabulary.TAGS_OF[universal(relation)]]
     for tag in vocabulary.FORMS_OF
 }
+_TAGS = list(vocabulary.FORMS_OF)
+_ALWAYS_THERE = ("form", "lemma", "upos", "deprel")
 
 
 def is_root(deprel: str | None) -> bool:
@@ -34,7 +36,7 @@ class Filler:
         self.random = random
 
     def domain(self, slot: Slot, field: ast.Field) -> Domain:
-        return self.domains.of(slot.brackets).get(field) or self.domains.free(field)
+        return self.domains.of(slot.brackets).get(str(field)) or self.domains.free(field)
 
     def supply(self, value: ast.Operand | None, names: Slots, target: Domain | None = None) -> None:
         """Give words the fields that a value reads, so that it is there and its lookup finds an entry."""
@@ -48,10 +50,10 @@ class Filler:
         for part in ast.parts_of(value):
             if isinstance(part, ast.Copy) and (slot := names.get(part.word)):
                 domain = self.domain(slot, part.field)
-                if part.field not in slot.values and part.field not in (FORM, LEMMA, UPOS, DEPREL):
+                if domain.name not in slot.values and domain.name not in _ALWAYS_THERE:
                     usable = [v for v in domain.values if v and (not target or target.allows(v))]
                     if usable:
-                        slot.values[part.field] = self.random.choice(usable)
+                        slot.values[domain.name] = self.random.choice(usable)
 
     def _spell(self, value: ast.Value, text: str, names: Slots) -> None:
         """Set the fields that a value reads so that it comes to this text, where their tests let us."""
@@ -64,9 +66,9 @@ class Filler:
             for part, piece in zip(read, found.groups(), strict=True):
                 slot = names.get(part.word) if isinstance(part, ast.Copy) else None
                 if slot and isinstance(part, ast.Copy) and self.domain(slot, part.field).allows(piece):
-                    slot.values.setdefault(part.field, piece)
+                    slot.values.setdefault(str(part.field), piece)
 
-    def sentence(self, sketch: Sketch, order: list[Slot], extras: Sequence[ast.Field]) -> Sentence:
+    def sentence(self, sketch: Sketch, order: list[Slot], extras: Sequence[Domain]) -> Sentence:
         """`extras` are fields that some words get though nothing asks for them."""
         copies = []
         for slot, test, names in sketch.compared:
@@ -76,60 +78,59 @@ class Filler:
                 copies.append((slot, test.field, value, names))
         number: dict[Slot | None, int] = {slot: n for n, slot in enumerate([None, *order])}
         words = [self._word(slot, number[slot.parent], extras) for slot in order]
-        comments = self._chosen(sketch.comments)
+        comments = self._chosen(sketch.comments, self.domains.of(sketch.comments.brackets))
         if copies:
             draft = build_sentence(words)
             for slot, field, value, names in copies:
                 text = self.domains.probe.value(value, draft, {n: number[s] for n, s in names.items()})
                 if slot is sketch.comments:
-                    comments[field] = text
+                    comments[field.name] = text
                 elif text and (field != DEPREL or is_root(text) == (not slot.parent)):
                     put(draft, number[slot], field, text)
             words = draft.words()
-        lines = (f"# {field.name} = {text}\n" for field, text in comments.items() if text is not None)
+        lines = (f"# {name} = {text}\n" for name, text in comments.items() if text is not None)
         return build_sentence(words, "".join(lines))
 
-    def _chosen(self, slot: Slot) -> dict[ast.Field, str | None]:
+    def _chosen(self, slot: Slot, tested: dict[str, Domain]) -> dict[str, str | None]:
         """A value for each field that is tested, unless any ordinary one may do."""
         values = dict(slot.values)
-        for field, domain in self.domains.of(slot.brackets).items():
-            if field not in values and (domain.closed or field not in (FORM, LEMMA, UPOS, DEPREL)):
+        for name, domain in tested.items():
+            if name not in values and (domain.closed or name not in _ALWAYS_THERE):
                 choices = domain.values
-                if field == DEPREL:
+                if name == "deprel":
                     choices = [value for value in choices if is_root(value) == (not slot.parent)]
                 if choices:
-                    values[field] = self.random.choice(choices)
+                    values[name] = self.random.choice(choices)
         return values
 
-    def _word(self, slot: Slot, head: int, extras: Sequence[ast.Field]) -> Word:
+    def _usual(self, domain: Domain | None, usual: Sequence[str]) -> str:
+        """One of the usual values or, if the tests allow none of those, any other."""
+        if domain:
+            usual = list(filter(domain.allows, usual)) or [v or "_" for v in domain.values if not is_root(v)]
+        return self.random.choice(usual) if usual else "dep"
+
+    def _word(self, slot: Slot, head: int, extras: Sequence[Domain]) -> Word:
         random = self.random
-        values = self._chosen(slot)
         tested = self.domains.of(slot.brackets)
+        values = self._chosen(slot, tested)
         if extras and one_in(random, 2):
             extra = random.choice(extras)
-            if extra not in values:
-                values[extra] = random.choice(self.domains.free(extra).values)
-
-        def choose(field: ast.Field, usual: Sequence[str | None]) -> str:
-            if domain := tested.get(field):
-                usual = list(filter(domain.allows, usual)) or [v for v in domain.values if not is_root(v)]
-            return (random.choice(usual) or "_") if usual else "dep"
-
-        upos, deprel = values.pop(UPOS, None), values.pop(DEPREL, None)
+            values.setdefault(extra.name, random.choice(extra.values))
+        upos, deprel = values.pop("upos", None), values.pop("deprel", None)
         if not deprel or is_root(deprel) == bool(head):
-            usual = not one_in(random, 5) and _RELATIONS_OF.get(upos or "")
-            deprel = choose(DEPREL, usual or _RELATIONS) if head else "root"
+            relations = not one_in(random, 5) and _RELATIONS_OF.get(upos or "")
+            deprel = self._usual(tested.get("deprel"), relations or _RELATIONS) if head else "root"
         if not upos:
             tags = not one_in(random, 8) and vocabulary.TAGS_OF.get(universal(deprel))
-            upos = choose(UPOS, tags or self.domains.free(UPOS).values)
-        form, lemma = values.pop(FORM, None), values.pop(LEMMA, None)
+            upos = self._usual(tested.get("upos"), tags or _TAGS)
+        form, lemma = values.pop("form", None), values.pop("lemma", None)
         named = [lemma] if lemma and lemma != "_" else vocabulary.FORMS_OF.get(upos, ["word"])
-        form = form or choose(FORM, named)
-        lemma = lemma or choose(LEMMA, [form])
-        xpos, feats, misc = values.pop(XPOS, None) or "_", "_", "_"
-        for field, value in values.items():
-            if field.kind == "feature":
-                feats = with_feature(feats, field.name, value)
+        form = form or self._usual(tested.get("form"), named)
+        lemma = lemma or (self._usual(tested["lemma"], [form]) if "lemma" in tested else form)
+        xpos, feats, misc = values.pop("xpos", None) or "_", "_", "_"
+        for name, value in values.items():
+            if name.startswith("misc."):
+                misc = with_item(misc, name.removeprefix("misc."), value)
             else:
-                misc = with_item(misc, field.name, value)
+                feats = with_feature(feats, name, value)
         return Word(form, lemma, upos, xpos, feats, head, deprel, "_", misc)

@@ -22,14 +22,14 @@ _FEATURES = [ast.Field("feature", name) for name in ("Number", "Case", "Definite
 class _Plan:
     """What is worth knowing of one rule."""
 
-    def __init__(self, file: ast.RuleFile, rule: ast.Rule) -> None:
-        self.file = file
+    def __init__(self, domains: Domains, rule: ast.Rule) -> None:
+        self.file = domains.file
         self.pattern = rule.pattern
         self.lines = [line for line in ast.all_lines(rule.pattern) if line.relation != "sentence"]
         settings = [setting for action in rule.actions for setting in ast.settings_of(action)]
         self.read = [s.value for s in settings if s.value and not isinstance(s.value, ast.Literal)]
         named = [test.field for line in self.lines for test in line.tests()] + [s.field for s in settings]
-        self.extras = list(dict.fromkeys(f for f in named + _FEATURES if f.kind != "column"))
+        self.extras = [domains.free(f) for f in dict.fromkeys(named + _FEATURES) if f.kind != "column"]
 
     @cached_property
     def query(self) -> RuleSet:
@@ -44,7 +44,7 @@ class Grower:
 
     def __init__(self, file: ast.RuleFile, rules: Sequence[ast.Rule], domains: Domains | None = None) -> None:
         self.domains = domains or Domains(file)
-        self.plans = [_Plan(file, rule) for rule in rules or [ast.Rule("any", (ast.Line("head"),))]]
+        self.plans = [_Plan(self.domains, rule) for rule in rules or [ast.Rule("any", (ast.Line("head"),))]]
 
     def tree(self, random: Random, context: int = 8, projective: bool = False) -> Sentence:
         """A tree with up to `context` words that no pattern asks for. At worst, the pattern misses it."""

@@ -24,7 +24,7 @@ class Slot:
         self.loose = False
         """Its line would be as content with another head."""
         self.brackets: list[tuple[ast.Test, ...]] = []
-        self.values: dict[ast.Field, str | None] = {}
+        self.values: dict[str, str | None] = {}
 
     def upwards(self) -> Iterator["Slot"]:
         """Itself, its head, and so on."""

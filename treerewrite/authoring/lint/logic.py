@@ -6,7 +6,6 @@ from itertools import pairwise
 from treerewrite.authoring.growing.domains import Domain, Domains
 from treerewrite.authoring.growing.filling import is_root
 from treerewrite.authoring.lint.labels import own_templates
-from treerewrite.authoring.probing import DEPREL
 from treerewrite.errors import Position
 from treerewrite.language import printing
 from treerewrite.language import syntax as ast
@@ -68,8 +67,8 @@ class _Logic:
 
     def together(self, brackets: list[Bracket], needed: bool) -> None:
         """Report tests on one field of one word that no value passes."""
-        for field, domain in self.domains.of(brackets).items():
-            tests, lists = domain.tests, self.domains.file.lists
+        for domain in self.domains.of(brackets).values():
+            field, tests, lists = domain.field, domain.tests, self.domains.file.lists
             positive = [test for test in tests if test.operands and not test.negated]
             empty = [
                 test
@@ -108,7 +107,7 @@ class _Logic:
 
     def root_test(self, line: ast.Line) -> ast.Test | None:
         """The test that makes a line's word the root, if it must be."""
-        domains = [self.domains.of([bracket]).get(DEPREL) for bracket in line.brackets]
+        domains = [self.domains.of([bracket]).get("deprel") for bracket in line.brackets]
         rooted = [d for d in domains if d and d.closed and d.values and all(map(is_root, d.values))]
         return rooted[0].tests[0] if rooted and len(rooted) == len(domains) else None
 

@@ -36,7 +36,9 @@ OTHER_TREEBANKS = {
     "en": "v2/en_ewt-ud-dev",
     "de": "v2/de_gsd-ud-dev",
 }
-UDAPI = "from udapi.core.document import Document; import sys; Document(sys.argv[1]).store_conllu(sys.argv[2])"
+UDAPI = (
+    "from udapi.core.document import Document; import sys; Document(sys.argv[1]).store_conllu(sys.argv[2])"
+)
 
 
 def text_of(name: str) -> str:
@@ -80,7 +82,9 @@ def distances(seen: bool) -> None:
         for pair in (*PAIRS, "ar2nl-paper", "id2pt-paper"):
             found = effects(treerewrite.load(f"{pair}.rules"), pair[:2], pair[3:5], folder, not seen)
             plain = found[0]["normalised"].paired
-            interval = " to ".join(percent(end / plain.before, signed=True) for end in (plain.low, plain.high))
+            interval = " to ".join(
+                percent(end / plain.before, signed=True) for end in (plain.low, plain.high)
+            )
             controls = (both(found, figure, "unrelated") for figure in ("normalised", "mean"))
             rows.append([pair, both(found, "normalised"), interval, both(found, "mean"), *controls])
     click.echo(aligned(rows))
@@ -162,7 +166,9 @@ class _Recorder:
 
 
 def _excerpt(sentence: Sentence, words: list[int]) -> str:
-    places = [sentence.place(word) for word in words if word < len(sentence.head) and sentence.head[word] >= 0]
+    places = [
+        sentence.place(word) for word in words if word < len(sentence.head) and sentence.head[word] >= 0
+    ]
     shown = sentence.order[max(0, min(places, default=0) - 3) : max(places, default=0) + 4]
     return " ".join(sentence.form[word] + f"/{sentence.deprel[word]}" * (word in words) for word in shown)
 

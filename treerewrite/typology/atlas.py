@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -30,13 +31,13 @@ def find_language(folder: PathLike, query: str) -> Language:
         Language(*row) for row in _table(folder, "languages", "ID", "Name", "ISO639P3code", "Glottocode")
     ]
     # The released table also has rows for families and genera, with longer codes.
-    languages = [language for language in languages if len(language.code) <= 3]
+    languages = [language for language in languages if re.fullmatch("[a-z0-9]{1,3}", language.code)]
     key = query.casefold()
     iso = library.bundled("languages/codes.rules").tables["ISO_639_3"].get(key)
     if iso:
         found = [language for language in languages if language.iso == iso]
     else:
-        found = [one for one in languages if key in (*map(str.casefold, one), EXACT + one.code)]
+        found = [one for one in languages if key and key in (*map(str.casefold, one), EXACT + one.code)]
     # "German" and "German (Berlin)" share their ISO code, which is the code of the first.
     found = [one for one in found if not any(one.name.startswith(f"{other.name} (") for other in found)]
     if len(found) == 1:
@@ -54,11 +55,15 @@ def find_language(folder: PathLike, query: str) -> Language:
 def strategies(folder: PathLike, language: Language) -> dict[str, str]:
     """The language's strategy for each of the library's features that WALS records for it."""
     features = library.features()
-    return {
-        feature: features[feature].strategies[value]
-        for code, feature, value in _table(folder, "values", "Language_ID", "Parameter_ID", "Value")
-        if code == language.code and feature in features and value in features[feature].strategies
-    }
+    rows = _table(folder, "values", "Language_ID", "Parameter_ID", "Value")
+    values = {feature.upper(): value for code, feature, value in rows if code.lower() == language.code}
+    if not values:
+        raise TreerewriteError(f"the values in {folder} have no row for {language}")
+    for name, value in values.items():
+        if name in features and value not in features[name].strategies:
+            last = len(features[name].strategies)
+            raise TreerewriteError(f"{folder}: {name} of {language} is '{value}', not one of 1 to {last}")
+    return {name: features[name].strategies[value] for name, value in values.items() if name in features}
 
 
 def _listed(languages: list[Language]) -> str:
@@ -77,10 +82,10 @@ def _table(folder: PathLike, name: str, *columns: str) -> Iterator[list[str]]:
         rows = csv.reader(
             io.StringIO(b"".join(read_pieces(str(path))).decode("utf-8-sig"), newline=""), strict=True
         )
-        header = next(rows, [])
-        if missing := [column for column in columns if column not in header]:
+        header = [cell.strip().lower() for cell in next(rows, [])]
+        if missing := [column for column in columns if column.lower() not in header]:
             raise DataError(f"it has no column {missing[0]} in a comma-separated first line")
-        places = [header.index(column) for column in columns]
+        places = [header.index(column.lower()) for column in columns]
         for row in filter(lambda row: "".join(row).strip(), rows):
             if len(row) != len(header):
                 raise DataError(f"line {rows.line_num} has {len(row)} cells, not {len(header)}")

@@ -50,7 +50,7 @@ def compose_file(
 ) -> dict[str, bool]:
     """Write a pair file and, beside it, a profile to fill in for each language that came from WALS.
 
-    A profile that is already there is used, never replaced. Gives each such profile's path, and whether it is new.
+    One that is already there is used, never replaced. Gives each profile's path, and whether it is new.
     """
     if os.path.isfile(path) and not force:
         raise TreerewriteError(f"{os.fspath(path)} exists already. Give --force to replace it")

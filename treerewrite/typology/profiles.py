@@ -34,8 +34,8 @@ class Profile:
 
 
 def profile(language: str, wals: PathLike | None = None) -> Profile:
-    """The profile in a `.rules` file, or the bundled one, or else what the WALS folder has on the language."""
-    if language.endswith(".rules"):
+    """The profile in a `.rules` file, or the bundled one, or else what the WALS folder has."""
+    if language.lower().endswith(".rules"):
         return read_profile(library.read(language))
     for stem, known in bundled_profiles().items():
         if language.casefold() in (stem, known.name.casefold(), atlas.EXACT + known.code):
@@ -77,6 +77,10 @@ def read_profile(file: ast.RuleFile) -> Profile:
         elif feature and (line.target or line.strategy not in feature.choices):
             remarks.error(line.at, f"the strategy for {line.feature} is one of: {', '.join(feature.choices)}")
     remarks.finish()
+    for name in sorted(file.lists.keys() - library.word_lists().keys()):
+        # A profile may have lists of its own. One that is nearly a known name is a slip.
+        if hint := did_you_mean(name, library.word_lists(), 0.9):
+            raise TreerewriteError(f"{file.name}: no construction asks for a word list {name}.{hint}")
     if LANGUAGE not in lines:
         raise TreerewriteError(
             f'{file.name} is not a profile: it has no line such as: wals language tur "Turkish"'
@@ -98,7 +102,7 @@ def one_line(text: str) -> str:
 def to_fill_in(language: Profile) -> str:
     """The text of a profile with what is known, a comment for each gap, and every word list empty."""
     lines = [
-        f"# {one_line(language.name)}. Fill in what you know, then compose again to get the rules that it allows.",
+        f"# {one_line(language.name)}. Fill in what you know, then compose again for more rules.",
         "#",
         f'# "WALS" marks a value from the {CREDIT}.',
         "# For a gap, remove the # and keep one strategy.",

@@ -105,7 +105,7 @@ def run_steps(file, steps, tree, counts):
                 break
             if tree.state() in seen or len(seen) == 99:
                 raise Refused
-            if len(tree.words) > 60:
+            if len(tree.words) > 14:
                 raise OverflowError
             seen.append(tree.state())
         tree.altered = outer or bool(seen)
@@ -127,7 +127,7 @@ class Visit:
                     before = (self.tree.state(), list(self.tree.words))
                     self.act(action)
                     self.tree.altered |= before != (self.tree.state(), self.tree.words)
-                if len(self.tree.words) > 100:
+                if len(self.tree.words) > 14:
                     raise OverflowError
 
     def choices(self, pattern, match, known):

@@ -7,7 +7,7 @@ from treerewrite.compiler.expressions import Expressions
 from treerewrite.compiler.names import Scope
 from treerewrite.language import syntax as ast
 from treerewrite.language.checking import value_kind
-from treerewrite.trees.fields import writable
+from treerewrite.trees.fields import with_feature, writable
 
 _TEXT_FIELDS = ("form", "lemma")
 
@@ -109,5 +109,20 @@ class _Acting:
             beside, after = self.scope.words[place.word], place.after
             beside = f"s.edge({beside}, {after})" if place.phrase else beside
         arguments = ", ".join([form, column("lemma", form), column("upos", "'X'"), head, beside, str(after)])
-        self.code.line(f"{word} = {'add_above(s, ' if action.above else 's.add('}{arguments})")
+        if action.above:
+            self.code.line(f"{word} = add_above(s, {arguments})")
+        else:
+            # What is known now goes straight into the new word.
+            deprel, feats = "dep", "_"
+            for setting in action.settings:
+                field, value = setting.field, setting.value
+                if isinstance(value, ast.Literal) and field.kind == "feature":
+                    feats = with_feature(feats, field.name, writable("feature", value.text))
+                    del values[field]
+                elif isinstance(value, ast.Literal) and str(field) == "deprel":
+                    deprel = value.text
+                    del values[field]
+            self.code.line(
+                f"{word} = s.add({arguments}, {self.code.constant(deprel)}, {self.code.constant(feats)})"
+            )
         self._set(word, values, None)

@@ -21,6 +21,9 @@ _SHARES = {
     "INTJ": 0.001,
 }  # fmt: skip
 
+JOINED = "joined"
+"""The view of a whole column as one text."""
+
 
 class Choice(NamedTuple):
     """A test that only asks whether a column, seen through the function `view`, is among some values."""
@@ -66,6 +69,18 @@ class Expressions:
         if all(subtypes) and plain and not test.loose and not any(":" in text for text in texts):
             return Choice(test.field.name, "universal", texts)
         return None
+
+    def feature_hint(self, test: ast.Test) -> Choice | None:
+        """Pieces of text, one of which FEATS must hold for the test to pass."""
+        if test.field.kind != "feature" or test.negated or test.loose:
+            return None
+        if not test.operands:
+            texts = frozenset([test.field.name])
+        elif all(isinstance(operand, ast.Literal) and not operand.subtypes for operand in test.operands):
+            texts = self.texts(test)
+        else:
+            return None
+        return None if any(map(_HAS_TWIN.search, texts)) else Choice("feats", JOINED, texts)
 
     def among(self, expression: str, values: frozenset[str]) -> str:
         if len(values) == 1:

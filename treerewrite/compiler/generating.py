@@ -7,15 +7,15 @@ from contextlib import ExitStack
 from treerewrite.compiler import shortcuts
 from treerewrite.compiler.acting import write_actions
 from treerewrite.compiler.code import Code, all_of
-from treerewrite.compiler.expressions import Expressions
+from treerewrite.compiler.expressions import JOINED, Expressions
 from treerewrite.compiler.matching import Matching, as_tuple
-from treerewrite.compiler.names import HEAD, Find, Scope, Step, finds, match_variables, resolve
+from treerewrite.compiler.names import HEAD, Find, Scope, Step, finds, head_lines, match_variables, resolve
 from treerewrite.compiler.program import Program
 from treerewrite.compiler.runtime import MAX_MATCHES
 from treerewrite.language import syntax as ast
 from treerewrite.language.remarks import Remarks
 
-_COLUMNS = re.compile(r"\b(form|lemma|upos|xpos|feats|head|deprel|misc)[\[,)]")
+_COLUMNS = re.compile(r"\b(form|lemma|upos|xpos|feats|head|deprel|misc)[\[,).]")
 _WORTH_A_SET = 4
 """From this many rules that look for values in a column, it pays to make a set of the column first."""
 
@@ -58,23 +58,20 @@ class _RuleWriter:
         with code.block(f"def rule{self.number}(s, watcher)"):
             start = len(code.lines)
             code.line("")
-            self._find_heads()
-            code.line("kids = s.index(); rank = s.rank; applied = tried = 0")
-            with code.block(f"for {HEAD} in {self._walk}"):
-                self._at_head()
+            anchor = shortcuts.choose_anchor(self.steps, self.expressions)
+            self._find_heads(anchor)
+            code.line("kids = s.kids if s.indexed else s.index(); rank = s.rank; applied = tried = 0")
+            self._walk(anchor.find)
             code.line("return applied")
         columns = sorted(set(_COLUMNS.findall("\n".join(code.lines[start:]))))
         code.lines[start] += "; ".join(f"{column} = s.{column}" for column in columns)
         return shortcuts.needs(self.steps, self.expressions)
 
-    def _find_heads(self) -> None:
+    def _find_heads(self, anchor: shortcuts.Anchor) -> None:
         """Scan one column for the words that could be the head, and leave at once if there are none."""
         code, matching = self.code, self.matching
-        find, choice = shortcuts.choose_anchor(self.steps, self.expressions)
-        heads = [
-            s for s in self.steps if isinstance(s, Find) and s.word == HEAD and s.line.relation != "sentence"
-        ]
-        conditions = [test for line in heads for test in matching.local_tests(line, HEAD)]
+        find, choice = anchor
+        conditions = [test for line in head_lines(self.steps) for test in matching.local_tests(line, HEAD)]
         word = find.word
         if word == HEAD:
             conditions.append(f"head[{HEAD}] >= 0")
@@ -99,8 +96,27 @@ class _RuleWriter:
                 conditions = [condition for condition in conditions if condition != known]
             code.line(f"if {all_of(conditions)}: heads.append({HEAD})")
         code.line("if not heads: return 0")
-        feeds = shortcuts.can_feed_itself(self.rule, self.steps, self.scope, find, self.expressions)
-        self._walk = "s.phrase(0)" if feeds else "(s.top_down(heads) if len(heads) > 1 else heads)"
+
+    def _walk(self, anchor: Find) -> None:
+        code, rule = self.code, self.rule
+        if shortcuts.can_feed_itself(rule, self.steps, self.scope, anchor, self.expressions):
+            code.line("heads = set(heads)")
+            walk, conditions = "s.phrase(0)", [f"(applied or {HEAD} in heads)"]
+        else:
+            # Nobody can tell in which order a query's matches are counted.
+            in_order = (
+                "s.top_down(heads)"
+                if rule.actions
+                else "set(heads) if watcher is None else s.top_down(heads)"
+            )
+            walk, conditions = f"(heads if len(heads) == 1 else {in_order})", []
+            if not shortcuts.can_alter_heads(rule, self.steps, self.scope):
+                self.matching.scanned = set(map(id, head_lines(self.steps)))
+        if any(isinstance(action, ast.Delete) for action in rule.actions):
+            conditions.append(f"head[{HEAD}] >= 0")
+        with code.block(f"for {HEAD} in {walk}"):
+            code.skip_unless(conditions)
+            self._at_head()
 
     def _at_head(self) -> None:
         code, matching, steps = self.code, self.matching, self.steps
@@ -114,14 +130,14 @@ class _RuleWriter:
         )
         head = steps[lead]
         assert isinstance(head, Find)
-        code.skip_unless(matching.holds(head))
+        code.skip_unless(matching.holds(head, there=True))
         rest: list[Step] = steps[:lead] + steps[lead + 1 :]
         matching.narrow(rest)
         code.line("found = []")
         matching.collect(rest, [head], "found", variables, first=self.rule.once)
         code.line("edits = s.edits")
         with code.block(f"for {as_tuple(variables)} in found"):
-            matching.loops += 1
+            matching.loops, matching.scanned = 1, set()
             matching.verify(
                 steps, "s.edits != edits" if self.rule.actions and not self.rule.once else "False"
             )
@@ -167,7 +183,7 @@ class _Driver:
         with self.code.block("def run(s, watcher)"):
             self.code.line("fired = {}")
             for (column, view), name in self.sets.items():
-                self.code.line(f"{name} = set({_seen(view, f's.{column}')})")
+                self.code.line(f"{name} = {_summary(column, view)}")
             self._steps(steps, repeated=False)
             self.code.line("return fired")
 
@@ -196,10 +212,12 @@ class _Driver:
             for (column, view), name in self.sets.items():
                 new = shortcuts.new_values(rule, column, view)
                 if new is None:
-                    code.line(f"{name}.update({_seen(view, f's.{column}')})")
+                    code.line(f"{name} = {_summary(column, view)}")
                 elif new:
                     code.line(f"{name} |= {code.constant(new)}")
 
 
-def _seen(view: str, column: str) -> str:
-    return f"map({view}, {column})" if view else column
+def _summary(column: str, view: str) -> str:
+    if view == JOINED:
+        return f"''.join(s.{column})"
+    return f"set(map({view}, s.{column}))" if view else f"set(s.{column})"

@@ -20,6 +20,8 @@ from treerewrite.compiler.names import (
 from treerewrite.compiler.runtime import MAX_MATCHES, MAX_TRIED
 from treerewrite.language import syntax as ast
 
+_MANY = 16
+
 
 def as_tuple(variables: list[str]) -> str:
     return variables[0] if len(variables) == 1 else f"({', '.join(variables)})"
@@ -33,6 +35,8 @@ class Matching:
         self.expressions = expressions
         self.pools: dict[int, str] = {}
         self.loops = 0
+        self.scanned: set[int] = set()
+        """The lines, by identity, whose local tests are known to hold."""
 
     def local_tests(self, find: Find, word: str) -> list[str]:
         """The line's conditions that look at no other word."""
@@ -45,6 +49,8 @@ class Matching:
         """What the line asks of its word, apart from its relation."""
         word = find.word
         found = self.expressions.brackets(find.line, word, find.words)
+        if id(find) in self.scanned:
+            found = [test for test in found if test not in self.local_tests(find, word)]
         for place in find.line.places:
             other = find.words[place.word]
             if place.phrase or place.adjacent:
@@ -53,15 +59,15 @@ class Matching:
                 found.append(f"rank[{word}] {'>' if place.after else '<'} rank[{other}]")
         return found
 
-    def holds(self, find: Find) -> list[str]:
-        """All that the line asks of a word that is already chosen."""
+    def holds(self, find: Find, there: bool) -> list[str]:
+        """All that the line asks of a word that is already chosen, and perhaps known not to be deleted."""
         word, base = find.word, find.base
         relation = {
             "dep": f"head[{word}] == {base}",
             "parent": f"head[{base}] == {word}",
             "descendant": f"s.is_below({word}, {base})",
-        }.get(find.line.relation, f"head[{word}] >= 0")
-        return [*find.unsure, relation, *self.conditions(find)]
+        }.get(find.line.relation, "" if there else f"head[{word}] >= 0")
+        return [*find.unsure, *filter(None, [relation]), *self.conditions(find)]
 
     def _apart(self, find: Find, others: list[str]) -> list[str]:
         related = find.base if find.line.relation != "word" else None
@@ -77,7 +83,7 @@ class Matching:
             "descendant": f"s.descendants({base})",
             "word": "s.order",
         }[relation]  # fmt: skip
-        if relation != "parent" and (self.loops or relation != "dep"):
+        if relation != "parent" and (self.loops > 1 or relation != "dep"):
             self.code.line(f"tried += len(pool := {source})")
             self.code.line(f"if tried > {MAX_TRIED}: too_many_tried()")
             source = "pool"
@@ -89,17 +95,16 @@ class Matching:
         self.loops -= 1
 
     def narrow(self, steps: list[Step]) -> None:
-        """Sift the head's dependents once for each line that would otherwise do it for every match."""
+        """If the head has many dependents, sift them once for each line that would do so for every match."""
         first = next((n for n, step in enumerate(steps) if match_variables([step])), len(steps))
         for step in steps[first + 1 :]:
             find = step.steps[0] if isinstance(step, Absent) else step
             if isinstance(find, Find) and find.required and find.line.relation == "dep" and find.base == HEAD:
                 pool = self.pools[id(find)] = self.code.fresh("pool")
-                self.code.line(f"{pool} = []")
-                with self.code.block(f"for w in kids[{HEAD}]"):
-                    self.code.line(f"if {all_of(self.local_tests(find, 'w'))}: {pool}.append(w)")
-                if find is step:
-                    self.code.skip_unless([pool])
+                with self.code.block(f"if len({pool} := kids[{HEAD}]) > {_MANY}"):
+                    self.code.line(f"{pool} = []")
+                    with self.code.block(f"for w in kids[{HEAD}]"):
+                        self.code.line(f"if {all_of(self.local_tests(find, 'w'))}: {pool}.append(w)")
 
     def collect(
         self, steps: list[Step], above: list[Step], into: str, variables: list[str], first: bool
@@ -132,10 +137,10 @@ class Matching:
                 loops += 1
 
             def skip_unless(conditions: list[str]) -> None:
-                if conditions and not loops:
-                    looping()
-                    stack.enter_context(code.block("for _ in (0,)"))
-                code.skip_unless(conditions)
+                if loops:
+                    code.skip_unless(conditions)
+                else:
+                    stack.enter_context(code.only_if(conditions))
 
             later = bool(above) and any(map(waits, steps))
             for nth, step in enumerate(steps):
@@ -161,9 +166,11 @@ class Matching:
                     )
                     code.skip_unless(tests + apart)
                 elif not step.new and not (later and step.waits):
-                    skip_unless(self.holds(step))
+                    skip_unless(self.holds(step, there=True))
             if later:
-                skip_unless(["True"])
+                if not loops:
+                    looping()
+                    stack.enter_context(code.block("for _ in (0,)"))
                 self.verify(above + steps, None)
             found()
             if stop and loops:
@@ -194,7 +201,7 @@ class Matching:
         self.pools, pools = {}, self.pools
         required = [HEAD, *required_words(steps)]
         for find in finds(steps):
-            if find.new and find.line.prefix and find.word not in required:
+            if find.new and find.line.prefix:
                 self.code.line(f"{find.word} = {'[]' if find.line.prefix == 'every' else 0}")
         self._verify(steps, stale, required, [])
         self.pools = pools
@@ -212,7 +219,9 @@ class Matching:
             elif stale != "False" or waits(step):
                 with code.only_if([stale] if stale and not waits(step) else []):
                     code.skip_unless(
-                        [f"not {self._exists(step)}"] if isinstance(step, Absent) else self.holds(step)
+                        [f"not {self._exists(step)}"]
+                        if isinstance(step, Absent)
+                        else self.holds(step, there=not stale)
                     )
 
     def _bind(self, find: Find, required: list[str], bound: list[Find]) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from treerewrite.compiler.code import Code
+from treerewrite.compiler.code import Code, any_of
 from treerewrite.language import syntax as ast
 
 HEAD = "w0"
@@ -56,6 +56,11 @@ def finds(steps: list[Step], absent: bool = False) -> Iterator[Find]:
                 yield from finds(alternative, absent)
         elif absent:
             yield from finds(step.steps, absent)
+
+
+def head_lines(steps: list[Step]) -> list[Find]:
+    """The lines that every match's head must satisfy."""
+    return [s for s in steps if isinstance(s, Find) and s.word == HEAD and s.line.relation != "sentence"]
 
 
 def waits(step: Step) -> bool:
@@ -111,8 +116,14 @@ def resolve(
                 resolve(a, s, code, shared) for a, s in zip(line.alternatives, inner, strict=True)
             ]
             steps.append(Branch(code.fresh("taken"), alternatives))
+            for name in [name for each in inner for name in each.words if name not in scope.words]:
+                # One that is required in one alternative and optional in another has two variables.
+                variables = sorted({each.words[name] for each in inner if name in each.words})
+                scope.words[name] = word = any_of(variables)
+                if len(variables) > 1:
+                    scope.unsure.add(word)
+                    scope.late.add(word)
             for each in inner:
-                scope.words |= each.words
                 scope.required += [word for word in each.required if word not in scope.required]
                 scope.unsure |= each.unsure
                 scope.late |= each.late
@@ -129,7 +140,7 @@ def _find(line: ast.Line, scope: Scope, code: Code, shared: dict[str, str]) -> F
     if not new:
         word = scope.words.get(name or "", HEAD)
     else:
-        word = shared.setdefault(name, code.fresh("w")) if name else code.fresh("w")
+        word = shared.setdefault(f"{line.prefix} {name}", code.fresh("w")) if name else code.fresh("w")
     if name:
         scope.words[name] = word
     mentioned = {scope.words[other] for other in line.mentions()} - {word} | (set() if new else {word})

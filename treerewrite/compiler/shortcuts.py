@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from treerewrite.compiler.code import all_of, any_of
-from treerewrite.compiler.expressions import Choice, Expressions, is_local
-from treerewrite.compiler.names import HEAD, Branch, Find, Scope, Step, finds
+from treerewrite.compiler.expressions import JOINED, Choice, Expressions, is_local
+from treerewrite.compiler.names import HEAD, Branch, Find, Scope, Step, finds, head_lines
 from treerewrite.language import syntax as ast
 from treerewrite.trees.fields import facts, fold, nfc, universal, writable
 
@@ -33,7 +33,7 @@ class Anchor(NamedTuple):
 
 def choose_anchor(steps: list[Step], expressions: Expressions) -> Anchor:
     lines = [step for step in steps if isinstance(step, Find)]
-    heads = [find for find in lines if find.word == HEAD and find.line.relation != "sentence"]
+    heads = head_lines(steps)
     dependents = [
         find for find in lines if find.required and find.line.relation == "dep" and find.base == HEAD
     ]
@@ -56,10 +56,10 @@ def can_feed_itself(
     The scan applies the local tests of the anchor and of the head. The word that the walk is at and added
     words need no thought: the walk does not come to them.
     """
-    heads = [step for step in steps if isinstance(step, Find) and step.word == HEAD]
-    tests = [test for find in [anchor, *heads] for test in find.line.tests() if is_local(test)]
+    tests = [test for find in [anchor, *head_lines(steps)] for test in find.line.tests() if is_local(test)]
     via_dependent = anchor.word != HEAD
     others = {find.word for find in finds(steps) if find.line.relation != "dep" or find.base != HEAD}
+    dependents = {find.word for find in finds(steps) if find.new} - others
     added = {action.word for action in rule.actions if isinstance(action, ast.Add)}
     reshaped = False
     for action in rule.actions:
@@ -67,11 +67,7 @@ def can_feed_itself(
         settings = list(ast.settings_of(action))
         if isinstance(action, ast.Promote) or (isinstance(action, ast.Add) and action.above):
             return True
-        if (
-            isinstance(action, ast.Delete)
-            and not action.phrase
-            and (reshaped or word in others or word is None)
-        ):
+        if isinstance(action, ast.Delete) and not action.phrase and (reshaped or word not in dependents):
             return True
         if isinstance(action, ast.Add | ast.Change) and action.head:
             if via_dependent and scope.words.get(action.head) != HEAD and action.head not in added:
@@ -81,6 +77,13 @@ def can_feed_itself(
         if not harmless and any(_may_satisfy(s, test, expressions) for s in settings for test in tests):
             return True
     return False
+
+
+def can_alter_heads(rule: ast.Rule, steps: list[Step], scope: Scope) -> bool:
+    """Whether the rule sets, on a word that the walk may yet come to, a field that the head is tested for."""
+    tested = {test.field for find in head_lines(steps) for test in find.line.tests()}
+    changes = [a for a in rule.actions if isinstance(a, ast.Change) and scope.words.get(a.word, HEAD) != HEAD]
+    return any(setting.field in tested for change in changes for setting in change.settings)
 
 
 def _may_satisfy(setting: ast.Setting, test: ast.Test, expressions: Expressions) -> bool:
@@ -99,6 +102,9 @@ def _may_satisfy(setting: ast.Setting, test: ast.Test, expressions: Expressions)
 
 def new_values(rule: ast.Rule, column: str, view: str) -> frozenset[str] | None:
     """The values, as a view sees them, that the rule may bring into a column; None if they could be any."""
+    if view == JOINED:
+        settings = (setting for action in rule.actions for setting in ast.settings_of(action))
+        return None if any(s.field.kind == "feature" and s.value for s in settings) else frozenset()
     values: list[ast.Value | None] = []
     for action in rule.actions:
         given = {str(setting.field): setting.value for setting in ast.settings_of(action)}
@@ -127,6 +133,9 @@ def needs(steps: list[Step], expressions: Expressions) -> Needs:
         if isinstance(step, Find) and not step.line.prefix
         for choice in line_choices(step.line, expressions)
     ]
+    for step in steps:
+        if isinstance(step, Find) and not step.line.prefix and len(step.line.brackets) == 1:
+            choices += filter(None, map(expressions.feature_hint, step.line.brackets[0]))
     branches = [
         [needs(each, expressions) for each in step.alternatives] for step in steps if isinstance(step, Branch)
     ]
@@ -148,6 +157,11 @@ def gate(wanted: Needs, known: dict[tuple[str, str], str], expressions: Expressi
             conditions.append(any_of([all_of(gate(each, known, expressions)) for each in need]))
         elif present := known.get(need[:2]):
             constant = expressions.code.constant
+            if need.view == JOINED:
+                conditions.append(
+                    any_of([f"{constant(value)} in {present}" for value in sorted(need.values)])
+                )
+                continue
             one = len(need.values) == 1
             conditions.append(
                 f"{constant(min(need.values))} in {present}"

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, insort
 from collections.abc import Callable, Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple, Self
 
 from treerewrite.errors import EditError
@@ -14,6 +14,8 @@ GONE = -1
 """The head of a deleted word, and of the unused word 0."""
 MAX_ADDED = 10_000
 """How many words rules may add to one sentence, beyond ten for each word that it came with."""
+_SHORT = 100
+"""Up to this length, a list's own search beats bisection."""
 
 _OLD_ID = re.compile(r"^#[ \t]*sent_?id[ \t:]+(\S+)", re.MULTILINE)
 
@@ -60,6 +62,10 @@ def comment_value(comments: str, key: str) -> str | None:
     return old[1] if old else None
 
 
+def _bisect(words: list[int], key: Callable[[int], float], word: int) -> int:
+    return bisect_left(words, key(word), key=key)
+
+
 class Sentence:
     """One dependency tree.
 
@@ -73,7 +79,7 @@ class Sentence:
 
     __slots__ = (
         "block", "cells", "comments", "deprel", "edits", "empty_nodes", "feats", "form", "head", "heirs",
-        "indexed", "key", "kids", "layout", "lemma", "misc", "order", "ranges", "rank", "reordered",
+        "indexed", "key", "kids", "layout", "lemma", "misc", "order", "place", "ranges", "rank", "reordered",
         "respelt", "size", "spaced", "touched", "upos", "xpos",
     )  # fmt: skip
 
@@ -83,6 +89,8 @@ class Sentence:
     """For each word, a number that grows in reading order. It has gaps, so that an edit moves few."""
     key: Callable[[int], float]
     """Looks up `rank`, for sorting."""
+    place: Callable[[int], int]
+    """Gives where a word is in `order`."""
     kids: list[list[int]]
     """Each word's dependents in reading order. `kids[0]` holds the root."""
     heirs: dict[int, int]
@@ -132,7 +140,7 @@ class Sentence:
         head = self.head
         self.order = order = list(range(1, len(head)))
         self.rank = [0, *order]
-        self.key = self.rank.__getitem__
+        self._make_lookups()
         kids: list[list[int]] = [[] for _ in head]
         self.kids = kids
         for word in order:
@@ -143,6 +151,10 @@ class Sentence:
         self.reordered = self.respelt = False
         self.indexed = True
         return kids
+
+    def _make_lookups(self) -> None:
+        self.key = self.rank.__getitem__
+        self.place = self.order.index if self.size < _SHORT else partial(_bisect, self.order, self.key)
 
     # Reading
 
@@ -190,14 +202,9 @@ class Sentence:
         if self.indexed:
             twin.order, twin.rank, twin.kids = self.order[:], self.rank[:], list(map(list.copy, self.kids))
             twin.heirs, twin.spaced, twin.touched = self.heirs.copy(), self.spaced.copy(), self.touched.copy()
-            twin.key, twin.reordered, twin.respelt = twin.rank.__getitem__, self.reordered, self.respelt
+            twin.reordered, twin.respelt = self.reordered, self.respelt
+            twin._make_lookups()
         return twin
-
-    def place(self, word: int) -> int:
-        """Where a word is in `order`."""
-        if len(self.order) < 64:
-            return self.order.index(word)
-        return bisect_left(self.order, self.rank[word], key=self.key)
 
     def phrase(self, word: int) -> list[int]:
         """The word and all that depends on it, breadth-first."""
@@ -221,13 +228,15 @@ class Sentence:
 
     def top_down(self, words: Iterable[int]) -> list[int]:
         """These words, once each, in the order of a breadth-first walk."""
-        wanted = set(words)
-        return [word for word in self.phrase(0) if word in wanted]
+        return list(filter(set(words).__contains__, self.phrase(0)))
 
     def edge(self, top: int, last: bool, without: Iterable[int] = ()) -> int:
         """The first or last word of a phrase, leaving some words out; 0 if none is left."""
-        words = set(self.phrase(top)).difference(without) if without else self.phrase(top)
-        return (max if last else min)(words, key=self.key, default=0)
+        words = self.phrase(top)
+        if without:
+            words = list(set(words).difference(without))
+        words.sort(key=self.key)
+        return words[-last] if words else 0
 
     def heir(self, word: int) -> int:
         """The word itself or, if it is deleted, the word that now stands for it (0 if none does)."""
@@ -283,8 +292,18 @@ class Sentence:
         self.touched.add(word)
         self.edits += 1
 
-    def add(self, form: str, lemma: str, upos: str, head: int, beside: int, after: bool) -> int:
-        """A new `dep` of `head`, right before or after the word `beside`."""
+    def add(
+        self,
+        form: str,
+        lemma: str,
+        upos: str,
+        head: int,
+        beside: int,
+        after: bool,
+        deprel: str = "dep",
+        feats: str = "_",
+    ) -> int:
+        """A new dependent of `head`, right before or after the word `beside`."""
         word = len(self.head)
         if word > 11 * self.size + MAX_ADDED:
             raise EditError(f"the sentence has grown by more than {10 * self.size + MAX_ADDED:,} words")
@@ -292,9 +311,9 @@ class Sentence:
         self.lemma.append(lemma)
         self.upos.append(upos)
         self.xpos.append("_")
-        self.feats.append("_")
+        self.feats.append(feats)
         self.head.append(head)
-        self.deprel.append("dep")
+        self.deprel.append(deprel)
         self.misc.append("_")
         self.kids.append([])
         self.rank.append(0)
@@ -342,10 +361,10 @@ class Sentence:
 
     def move(self, words: list[int], phrases: bool, anchor: int, whole_anchor: bool, after: bool) -> None:
         """Put words, or their phrases, right before or after a word or its phrase. They keep their order."""
-        moving = words
-        if phrases:
-            moving = self.phrase(words[0]) if len(words) == 1 else self._phrases(words)
-        moving = sorted(moving, key=self.key)
+        if len(words) > 1:
+            moving = sorted(self._phrases(words) if phrases else words, key=self.key)
+        else:
+            moving = sorted(self.phrase(words[0]), key=self.key) if phrases and self.kids[words[0]] else words
         if whole_anchor:
             anchor = self.edge(anchor, after, moving)
         if not anchor or anchor in moving:
@@ -375,11 +394,7 @@ class Sentence:
 
     def _detach(self, word: int) -> None:
         siblings = self.kids[self.head[word]]
-        del siblings[
-            siblings.index(word)
-            if len(siblings) < 64
-            else bisect_left(siblings, self.rank[word], key=self.key)
-        ]
+        del siblings[siblings.index(word) if len(siblings) < _SHORT else _bisect(siblings, self.key, word)]
 
     def _attach(self, word: int, head: int) -> None:
         self._detach(word)
@@ -389,7 +404,7 @@ class Sentence:
 
     def _remove(self, top: int, words: list[int], heir: int) -> None:
         self._detach(top)
-        self._take_out(sorted(words, key=self.key))
+        self._take_out(sorted(words, key=self.key) if len(words) > 1 else words)
         for word in words:
             self.head[word] = GONE
             self.heirs[word] = heir

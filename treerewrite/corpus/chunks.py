@@ -7,7 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from treerewrite.corpus.sources import PIECE_BYTES, Inputs, Progress, expand, read_pieces, shown
-from treerewrite.errors import DataError, SentenceError
+from treerewrite.errors import DataError, SentenceError, TreerewriteError
 from treerewrite.trees import faults
 from treerewrite.trees.layout import PLAIN, Layout, declared_layout
 from treerewrite.trees.reading import parse_sentence
@@ -85,6 +85,19 @@ def read_sentences(inputs: Inputs, encoding: str = "utf-8") -> Iterator[Sentence
 def parse_text(text: str, name: str = "<text>") -> list[Sentence]:
     """The trees of CoNLL-U that is already in memory."""
     return [sentence for chunk in text_chunks(text, name) for sentence in chunk.sentences()]
+
+
+def of_one_layout(chunks: Iterable[Chunk]) -> Iterator[Chunk]:
+    """The chunks, provided that they can be written to one file."""
+    first: tuple[str, Layout] | None = None
+    for chunk in chunks:
+        first = first or (chunk.file, chunk.layout)
+        if chunk.layout.names != first[1].names:
+            raise TreerewriteError(
+                f"{chunk.file} has other columns than {first[0]}, "
+                "so they cannot go into one output. Use --output-dir"
+            )
+        yield chunk
 
 
 def cut(pieces: Iterable[bytes], file: str) -> Iterator[Chunk]:

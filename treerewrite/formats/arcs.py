@@ -4,13 +4,12 @@ from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 
-from treerewrite.corpus.chunks import Chunk, read_chunks
+from treerewrite.corpus.chunks import Chunk, of_one_layout, read_chunks
 from treerewrite.corpus.output import open_output
 from treerewrite.corpus.parallel import map_in_order
 from treerewrite.corpus.sources import Inputs, PathLike, Progress
 from treerewrite.errors import DataError
 from treerewrite.formats.projective import Tree, lift, lower
-from treerewrite.ruleset.rewriting import _of_one_layout
 from treerewrite.trees.reading import parse_sentence
 from treerewrite.trees.sentence import Sentence
 
@@ -48,7 +47,7 @@ def _change_files(
     jobs: int | None,
     progress: Progress | None,
 ) -> None:
-    chunks = _of_one_layout(read_chunks(inputs, encoding, progress))
+    chunks = of_one_layout(read_chunks(inputs, encoding, progress))
     changed = map_in_order(partial(_change_chunk, change), chunks, jobs)
     with open_output(output) as stream, closing(changed):
         stream.writelines(changed)

@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 from treerewrite.compiler.program import Program
 from treerewrite.compiler.tracing import Tracer
-from treerewrite.corpus.chunks import Chunk
+from treerewrite.corpus.chunks import Chunk, of_one_layout
 from treerewrite.corpus.parallel import map_in_order
-from treerewrite.errors import SentenceError, TreerewriteError
-from treerewrite.trees.layout import Layout
+from treerewrite.errors import SentenceError
 from treerewrite.trees.reading import parse_sentence
 from treerewrite.trees.writing import write_sentence
 
@@ -117,7 +116,7 @@ def rewrite(
     on_kept: Callable[[SentenceError], None] | None = None,
 ) -> Report:
     total = Report(rewriter.program.names)
-    with closing(map_in_order(rewriter, _of_one_layout(chunks), jobs, scheduler)) as results:
+    with closing(map_in_order(rewriter, of_one_layout(chunks), jobs, scheduler)) as results:
         for data, report, errors in results:
             write(data)
             total.add(report)
@@ -125,15 +124,3 @@ def rewrite(
                 for error in errors:
                     on_kept(error)
     return total
-
-
-def _of_one_layout(chunks: Iterable[Chunk]) -> Iterable[Chunk]:
-    first: tuple[str, Layout] | None = None
-    for chunk in chunks:
-        first = first or (chunk.file, chunk.layout)
-        if chunk.layout.names != first[1].names:
-            raise TreerewriteError(
-                f"{chunk.file} has other columns than {first[0]}, "
-                "so they cannot go into one output. Use --output-dir"
-            )
-        yield chunk

@@ -1,0 +1,1 @@
+"""Rules from trees and their corrections."""

@@ -95,7 +95,7 @@ def test_folders_archives_and_many_outputs(cli, here):
         (["aply"], 2, "Did you mean 'apply'"),
         (["apply", "r.rules", "missing.conllu"], 1, "no file or folder missing.conllu"),
         (["apply", "s.rules", "in.conllu"], 1, "Did you mean 'r.rules'"),
-        (["apply", "in.conllu", "r.rules"], 1, "in.conllu:3:1"),
+        (["apply", "in.conllu", "r.rules"], 1, "in.conllu:3:1: error: this is CoNLL-U"),
         (["apply", "r.rules", "in.conllu", "-o", "no/such/folder"], 1, "cannot write no/such/folder"),
         (["apply", "r.rules", "in.conllu", "-o", "."], 1, "cannot write ."),
         (["apply", "r.rules", "in.conllu", "-o", "r.rules"], 2, "replace the rule file"),

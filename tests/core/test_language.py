@@ -67,6 +67,7 @@ def test_patterns(pattern, expected):
         ("lemma~هذا", "ه`ذا/X/0/root", True),
         ("lemma~שלום", "שָׁלוֹם/X/0/root", True),
         ("lemma~ان", "أن/X/0/root", False),
+        ("lemma~istanbul", "İstanbul/X/0/root", True),
         ("lemma~schon", "schön/X/0/root", False),
         ("lemma~masse", "Maße/X/0/root", False),
         ("lemma=schön", "scho\u0308n/X/0/root", True),
@@ -214,7 +215,7 @@ def test_imports_lists_tables_and_templates(tmp_path):
     assert forms(rules.apply(conllu(CAR))) == "the big rode car stops!"
     assert forms(rules.select(skip="f*").apply(conllu(CAR))) == "the big rode car stops"
 
-    (tmp_path / "lib" / "nl.tsv").write_text("red\troze\n")
+    (tmp_path / "lib" / "nl.tsv").write_text('"red"\t"roze"\n')
     assert "roze" in treerewrite.load(tmp_path / "main.rules").apply(conllu(CAR)), "the cache is stale"
 
 

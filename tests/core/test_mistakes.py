@@ -66,6 +66,11 @@ IN_A_RULE = [
     ("head x\nDELETE^\nPROMOTE x", "a name"),
     ("head ^misc", "cannot be the name"),
     ("head x\nDELETE x\n^dep y", "pattern comes before"),
+    ("head x [^SpaceAfter=No]", "misc.SpaceAfter"),
+    ("head x [lemma=^1.5]", '"1.5"'),
+    ('head x\nCHANGE x [form="^{lower(x.form)}"]', "whole string"),
+    ("head x\nCHANGE x [PronType=Int,^Rel]", '"Int,Rel"'),
+    ("head right^\n", "cannot be the name"),
     ("match ^nothing", "no template"),
     ("head x\nyields ^nothing", "no template"),
     ("head x\npromise ^keeps the order", "Did you mean 'keeps order'"),
@@ -120,6 +125,16 @@ def test_all_mistakes_come_at_once_with_a_caret():
 def test_an_unknown_tag_is_a_warning_and_quotes_silence_it():
     assert "not a UD tag" in str(treerewrite.compile("rule r { head x [upos=NNS] }").warnings[0])
     assert not treerewrite.compile('rule r { head x [upos="NUON"|CONJ] }').warnings
+
+
+def test_likely_slips_are_warnings():
+    slips = treerewrite.compile(
+        "rule r { head x [deprel=nsbj|mod, form=/(?P<stem>.)s/]; CHANGE x [form=stem] }"
+    )
+    assert ["Did you mean 'nsubj'" in slips.warnings[0].message, '"{stem}"' in slips.warnings[1].message] == [
+        True
+    ] * 2
+    assert len(slips.warnings) == 2
 
 
 def test_import_cycles_and_depth(tmp_path):

@@ -66,8 +66,6 @@ V2_NAMES = {
 V1_VALUES = _table("Aspect Pro Freq; Foreign Foreign Fscript Tscript; NumType Gen; Tense Nar; VerbForm Trans")
 """Feature values that only UD v1 has."""
 
-SUD_RELATIONS = frozenset({"subj", "comp", "mod", "udep", "unk"})
-
 TAGS_OF = _table(
     """
     root VERB NOUN ADJ; nsubj NOUN PRON PROPN; obj NOUN PRON; iobj PRON NOUN; obl NOUN PROPN PRON;

@@ -21,10 +21,22 @@ from treerewrite.compiler.runtime import MAX_MATCHES, MAX_TRIED
 from treerewrite.language import syntax as ast
 
 _MANY = 16
+_SLOW_TEST = 10
+"""How many tries it counts as to compare a word with another word's fields or phrase."""
 
 
 def as_tuple(variables: list[str]) -> str:
     return variables[0] if len(variables) == 1 else f"({', '.join(variables)})"
+
+
+def _related(find: Find) -> list[str]:
+    """The condition, if there is one, that the line's word stands in its relation."""
+    word, base = find.word, find.base
+    return {
+        "dep": [f"head[{word}] == {base}"],
+        "parent": [f"head[{base}] == {word}"],
+        "descendant": [f"s.is_below({word}, {base})"],
+    }.get(find.line.relation, [])
 
 
 class Matching:
@@ -61,13 +73,8 @@ class Matching:
 
     def holds(self, find: Find, there: bool) -> list[str]:
         """All that the line asks of a word that is already chosen, and perhaps known not to be deleted."""
-        word, base = find.word, find.base
-        relation = {
-            "dep": f"head[{word}] == {base}",
-            "parent": f"head[{base}] == {word}",
-            "descendant": f"s.is_below({word}, {base})",
-        }.get(find.line.relation, "" if there else f"head[{word}] >= 0")
-        return [*find.unsure, *filter(None, [relation]), *self.conditions(find)]
+        alive = [] if there else [f"head[{find.word}] >= 0"]
+        return [*find.unsure, *(_related(find) or alive), *self.conditions(find)]
 
     def _apart(self, find: Find, others: list[str]) -> list[str]:
         related = find.base if find.line.relation != "word" else None
@@ -75,19 +82,26 @@ class Matching:
 
     def _open_loop(self, find: Find, stack: ExitStack, anywhere: bool = False) -> None:
         """Start a loop over the words that stand in the line's relation, in reading order."""
-        relation, base = "word" if anywhere else find.line.relation, find.base
-        self.code.at = find.line.at
+        line, base, code = find.line, find.base, self.code
+        relation = "word" if anywhere else line.relation
+        code.at = line.at
         source = self.pools.get(id(find)) or {
             "dep": f"kids[{base}]",
             "parent": f"((head[{base}],) if head[{base}] else ())",
             "descendant": f"s.descendants({base})",
             "word": "s.order",
         }[relation]  # fmt: skip
-        if relation != "parent" and (self.loops > 1 or relation != "dep"):
-            self.code.line(f"tried += len(pool := {source})")
-            self.code.line(f"if tried > {MAX_TRIED}: too_many_tried()")
+        beside = next((place for place in line.places if place.adjacent and not place.phrase), None)
+        if beside and not anywhere:
+            source = f"neighbour(s, {find.words[beside.word]}, {beside.after})"
+        elif relation != "parent" and (self.loops > 1 or relation != "dep"):
+            slow = any(place.phrase for place in line.places) or not all(map(is_local, line.tests()))
+            code.line(f"tried += len(pool := {source})" + f" * {_SLOW_TEST}" * slow)
+            code.line(f"if tried > {MAX_TRIED}: too_many_tried()")
             source = "pool"
-        stack.enter_context(self.code.block(f"for {find.word} in {source}"))
+        stack.enter_context(code.block(f"for {find.word} in {source}"))
+        if source.startswith("neighbour"):
+            code.skip_unless(_related(find))
         self.loops += 1
         stack.callback(self._close_loop)
 

@@ -9,7 +9,7 @@ from treerewrite.trees import fields
 from treerewrite.trees.fields import nfc
 from treerewrite.trees.sentence import Sentence
 
-MAX_TRIED = 50_000_000
+MAX_TRIED = 30_000_000
 """Words that one rule may try against its lines, in one sentence."""
 MAX_MATCHES = 200_000
 """Matches that one rule may list at one word, or apply in one sentence."""
@@ -56,6 +56,12 @@ def stands(s: Sentence, word: int, other: int, after: bool, phrase: bool, adjace
     if adjacent:
         return s.place(word) - s.place(other) == (1 if after else -1)
     return s.rank[word] > s.rank[other] if after else s.rank[word] < s.rank[other]
+
+
+def neighbour(s: Sentence, word: int, after: bool) -> list[int]:
+    """The word right before or after this one, if there is one."""
+    at = s.place(word) + (1 if after else -1)
+    return s.order[at : at + 1] if at >= 0 else []
 
 
 def add_above(s: Sentence, form: str, lemma: str, upos: str, below: int, beside: int, after: bool) -> int:
@@ -148,8 +154,8 @@ Run = Callable[[Sentence, Watcher | None], dict[int, int]]
 NAMESPACE: dict[str, object] = {
     function.__name__: function
     for function in (
-        too_many_tried, too_many_matches, used_after_deletion, stands, add_above, present, item, joined,
-        recased, checked, captured, same, listed, with_parts, Rounds,
+        too_many_tried, too_many_matches, used_after_deletion, stands, neighbour, add_above,
+        present, item, joined, recased, checked, captured, same, listed, with_parts, Rounds,
     )
 } | {
     "nfc": nfc, "fold": fields.fold, "facts": fields.facts, "universal": fields.universal,

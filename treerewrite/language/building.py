@@ -244,7 +244,11 @@ class _Builder:
     def list_name(self, tree: Parsed) -> ast.ListName:
         return ast.ListName(self.named(tree), at=self.at(tree))
 
-    def copy(self, tree: Parsed) -> ast.Copy:
+    def copy(self, tree: Parsed) -> ast.Copy | ast.Literal:
+        word, path = self.named(tree), self.dotted(next(_trees(tree)))
+        if path[:1].isdigit() or (len(path) == 1 and path.islower()):
+            self.remarks.error(word.at, f'a value with a full stop goes in quotes: "{word}.{path}"')
+            return ast.Literal("X", quoted=True, at=word.at)
         return ast.Copy(self.named(tree), self.all(tree)[0], at=self.at(tree))
 
     def call(self, tree: Parsed) -> ast.Call:
@@ -274,6 +278,7 @@ class _Builder:
             problem = ""
             if item.data == "present":
                 problem = f"'{self.dotted(field)}' needs a value here. To remove it, put '!' before it"
+                problem += '. A feature with several values takes quotes: PronType="Int,Rel"' * bool(settings)
             elif operands and _tokens(item, "OPERATOR") != ["="]:
                 problem = "only '=' sets a field. To remove one, write it as !Case"
             elif len(operands) > 1:

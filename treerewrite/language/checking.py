@@ -94,6 +94,16 @@ def _check_spelling(field: ast.Field, literal: ast.Literal, remarks: Remarks) ->
     elif str(field) == "deprel" and text != "ROOT" and universal(text) != universal(text).lower():
         if universal(text).lower() in inventory.RELATIONS:
             meant = f" Did you mean '{text.lower()}'?"
+    elif str(field) == "deprel":
+        known = inventory.RELATIONS | inventory.V1_RELATIONS | inventory.SUD_RELATIONS
+        if (
+            text != "ROOT"
+            and universal(text) not in known
+            and (near := did_you_mean(universal(text), inventory.RELATIONS, 0.75))
+        ):
+            remarks.warning(
+                literal.at, f"UD has no relation '{universal(text)}'.{near} If you mean it, put it in quotes"
+            )
     elif field.kind == "feature" and text.isascii() and text[:1].islower():
         meant = f" Did you mean '{text[0].upper()}{text[1:]}'?"
     if meant:
@@ -247,6 +257,14 @@ class _Checker:
     def action(self, action: ast.Action, names: Names) -> None:
         for setting in ast.settings_of(action):
             self._value(setting.value, names, self.groups)
+            if (
+                isinstance(value := setting.value, ast.Literal)
+                and value.text in self.groups
+                and not value.quoted
+            ):
+                self.remarks.warning(
+                    value.at, f'this writes the word "{value.text}". For the group, write "{{{value.text}}}"'
+                )
             if isinstance(setting.value, ast.Literal):
                 _check_written(setting.field, setting.value, self.remarks)
             elif setting.value is None and str(setting.field) in ("form", "deprel"):

@@ -1,6 +1,7 @@
 """A rule file with all that it imports, as one checked `RuleFile`."""
 
 import os
+import re
 from dataclasses import replace
 from typing import TypeVar
 
@@ -20,6 +21,9 @@ Named = TypeVar("Named", bound=ast.Rule | ast.WordList | ast.Table)
 
 def load_file(text: str, name: str, files: Files | None = None) -> tuple[ast.RuleFile, list[Diagnostic]]:
     """The checked file and its warnings, or a RuleError. Imports are looked for beside `name`."""
+    if words := re.match(r"\s*(?:#.*\n\s*)*+[0-9][0-9-]*\t", clean(text[:100_000])):
+        at = Position(name, words[0].count("\n") + 1, 1)
+        raise RuleError([Diagnostic(at, "this is CoNLL-U, not a rule file. The rules come before the input")])
     loader = _Loader(files or Files(), name)
     steps = loader.read(clean(text), name, os.path.realpath(name))
     return loader.finish(steps), loader.remarks.finish()
@@ -28,6 +32,12 @@ def load_file(text: str, name: str, files: Files | None = None) -> tuple[ast.Rul
 def _is_slot(node: ast.WordList | ast.Table | None) -> bool:
     """An empty word list or table only declares its name: one other, before or after it, may fill it."""
     return node is not None and not node.entries and node.path is None
+
+
+def _cell(text: str) -> str:
+    """A cell without the spaces and the quotes that a spreadsheet may put around it."""
+    quoted = re.fullmatch(r'"((?:[^"]|"")+)"', text.strip())
+    return quoted[1].replace('""', '"') if quoted else text.strip()
 
 
 class _Loader:
@@ -208,7 +218,7 @@ class _Loader:
         self.remarks.texts[path] = text
         lines = enumerate(nfc(text).split("\n"), 1)
         return [
-            (Position(path, n, 1), [c.strip() for c in line.rstrip().split("\t")])
+            (Position(path, n, 1), list(map(_cell, line.rstrip().split("\t"))))
             for n, line in lines
             if line.strip()
         ]

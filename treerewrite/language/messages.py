@@ -115,8 +115,8 @@ def _explain(stumble: Stumble, found: str) -> str:
         return f"'{found}' belongs inside a rule: rule NAME {{ … }}"
     if not line and found.upper() in _ACTIONS and "HEAD" in expected:
         return "an action cannot stand inside 'no' or 'either'. Put it after the closing '}'"
-    if len(line) == 2 and last.lower() in RESERVED and found in ("[", "\n", ""):
-        return f"'{last}' needs a name after it, and cannot itself be the name of a word"
+    if len(line) == 2 and last.lower() in RESERVED and found in ("[", "\n", "", ";", "}"):
+        return f"'{last}' is part of the language, so it cannot be the name of a word: more must follow it"
 
     meant = _SYNONYMS.get(found.lower(), "")
     hint = f" Did you mean '{meant}'?" if meant in keywords else did_you_mean(found, keywords)

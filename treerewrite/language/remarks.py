@@ -51,7 +51,7 @@ def stray(character: str) -> str:
     name = unicodedata.name(character, "control character").lower()
     shown = f"{character!r} ({name}, U+{ord(character):04X})"
     if "quotation" in name or name in ("apostrophe", "grave accent", "acute accent"):
-        return f'{shown} does not make a string. Put plain straight quotes around a value: "like this"'
+        return f'{shown} cannot stand bare. Put plain straight quotes around the value: "like this", "l\'"'
     for word, plain in (("comma", ","), ("semicolon", ";"), ("colon", ":"), ("equals", "=")):
         if word in name.split() and character != plain:
             return f"{shown} cannot stand here. Type a plain '{plain}', or put the value in quotes"

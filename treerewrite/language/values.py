@@ -36,6 +36,9 @@ def word_field(path: str, at: Position, remarks: Remarks) -> Field:
     if first == "misc" and re.fullmatch(r"[^\s=|\x00-\x1f]+", rest):
         return Field("misc", rest, at=at)
     lower = path.lower()
+    if lower in ("spaceafter", "spacesafter"):
+        remarks.error(at, f"spacing is in MISC, not among the features. Did you mean 'misc.{path}'?")
+        return Field("misc", path, at=at)
     if _FEATURE.fullmatch(path) and (path == "Form" or lower not in (*COLUMN_FIELDS, "pos")):
         return Field("feature", path, at=at)
     if first.lower() == "misc":
@@ -73,6 +76,12 @@ def string(token: str, at: Position, remarks: Remarks, *, parts: bool) -> Litera
             remarks.error(here, f"'{found}' means nothing in a string. A backslash is written \\\\")
         elif not parts or found[0] not in "{}" or len(token) == 3:
             text += found
+        elif "(" in found:
+            text += "?"
+            remarks.error(
+                here,
+                'braces hold only a field or a group. A function or table takes the whole string: lower("…")',
+            )
         elif len(found) < 3:
             remarks.error(
                 here, "braces in a string hold a value, as in {verb.lemma}. A brace is written {{ or }}"

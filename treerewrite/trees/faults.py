@@ -32,7 +32,7 @@ def refuse(block: bytes, layout: Layout) -> None:
     try:
         _check(block, layout)
     except DataError as error:
-        error.sent_id = comment_value(block.decode(errors="replace"), "sent_id")
+        error.sent_id = comment_value(block.decode(errors="replace").replace("\r", "\n"), "sent_id")
         raise
 
 

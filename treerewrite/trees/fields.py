@@ -16,7 +16,7 @@ _FOLDING = {**dict.fromkeys(_HEBREW_MARKS + _ARABIC_MARKS), ord("ς"): "σ"}
 @lru_cache(1 << 15)
 def fold(text: str) -> str:
     """The text without letter case and optional vowel signs: what `~` compares."""
-    return nfc(normalize("NFD", text).lower().translate(_FOLDING))
+    return nfc(normalize("NFD", text).replace("I\u0307", "i").lower().translate(_FOLDING))
 
 
 @lru_cache(1 << 10)

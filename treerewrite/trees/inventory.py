@@ -13,3 +13,4 @@ RELATIONS = _names(
     "punct reparandum root vocative xcomp"
 )
 V1_RELATIONS = _names("auxpass csubjpass dobj foreign mwe name neg nsubjpass remnant")
+SUD_RELATIONS = _names("comp mod subj udep unk")

@@ -42,6 +42,8 @@ def from_token_list(tokens: TokenList) -> Sentence:
         block = "\n".join([*lines, *map("\t".join, zip(*columns, strict=True))]).encode()
     except (ParseException, TypeError, UnicodeError) as error:
         raise DataError(str(error), sent_id=tokens.metadata.get("sent_id")) from None
+    if block.count(b"\t") - "".join(lines).count("\t") != len(tokens) * (len(keys) - 1):
+        raise DataError("a field of a token holds a tab", sent_id=tokens.metadata.get("sent_id"))
     layout = PLAIN if keys == _KEYS else Layout(tuple(key.upper() for key in keys))
     return parse_sentence(block or b"#", layout)
 

@@ -35,9 +35,11 @@ def _static(rules: RuleSet, seen: Survey | None) -> tuple[Remarks, set[str]]:
     """The remarks, and the names of the rules that are already known never to match."""
     file = rules.file
     remarks = Remarks(file.texts)
-    for warning in rules.warnings:
-        remarks.warning(warning.at, warning.message)
     check_labels(file, seen.values if seen else None, remarks)
+    judged = {found.at for found in _finish(remarks)}
+    for warning in rules.warnings:
+        if warning.at not in judged:
+            remarks.warning(warning.at, warning.message)
     check_usage(file, remarks)
     return remarks, check_logic(file, remarks)
 

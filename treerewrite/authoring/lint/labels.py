@@ -67,7 +67,7 @@ def _converts(rule: ast.Rule) -> bool:
 def _spelt(examples: Iterable[ast.Example]) -> Iterator[tuple[ast.Field, ast.Value | None]]:
     for example in examples:
         for word in example.words + (example.becomes if isinstance(example.becomes, tuple) else ()):
-            if universal(word.deprel) not in inventory.RELATIONS | vocabulary.SUD_RELATIONS:
+            if universal(word.deprel) not in inventory.RELATIONS | inventory.SUD_RELATIONS:
                 yield DEPREL, ast.Literal(word.deprel, at=word.at)
             yield from ((setting.field, setting.value) for setting in word.settings)
 
@@ -147,7 +147,7 @@ class _Labels:
         text, seen = value.text, self.seen(DEPREL)
         stem = universal(text)
         stems = inventory.RELATIONS | set(map(universal, seen))
-        if stem in vocabulary.SUD_RELATIONS - {"subj"} and self.attested is None:
+        if stem in inventory.SUD_RELATIONS - {"subj"} and self.attested is None:
             self.remarks.warning(value.at, f"'{text}' is a relation of SUD, not of UD.{_QUOTE}")
         elif stem not in stems | inventory.V1_RELATIONS:
             meant = _alias(text, _ALIASES) or did_you_mean(text, [*stems, *seen, *vocabulary.SUBTYPES], 0.7)

@@ -34,8 +34,10 @@ WATCH = """() => {
   }).then(drawn).then(() => performance.now());
   const key = new Promise((done) => addEventListener("keydown", (e) => done(e.timeStamp), { once: true }));
   const counted = () => byId("totals").textContent.includes("change");
-  window.times = Promise.all([key, when("cards", () => true), when("totals", counted)])
+  const times = Promise.all([key, when("cards", () => true), when("totals", counted)])
     .then(([start, ...ends]) => ends.map((end) => (end - start) / 1000));
+  const failed = new Promise((_, fail) => setTimeout(() => fail(Error(byId("problems").innerText)), 30_000));
+  window.times = Promise.race([times, failed]);
 }"""
 
 

@@ -26,7 +26,7 @@ def pick(inputs: Inputs, names: Sequence[str], encoding: str = "utf-8") -> list[
                 break
         if str(number) in wanted:
             by_number[str(number)] = sentence
-        if number <= _SUGGESTED_FROM:
+        if sent_id and number <= _SUGGESTED_FROM:
             seen.append(sent_id)
     found = by_number | by_id
     for name in wanted:

@@ -36,9 +36,7 @@ OTHER_TREEBANKS = {
     "en": "v2/en_ewt-ud-dev",
     "de": "v2/de_gsd-ud-dev",
 }
-UDAPI = (
-    "from udapi.core.document import Document; import sys; Document(sys.argv[1]).store_conllu(sys.argv[2])"
-)
+UDAPI = "import os, sys, udapi; udapi.Document(sys.argv[1]).store_conllu(sys.argv[2])"
 
 
 def text_of(name: str) -> str:
@@ -145,7 +143,13 @@ def speed(runs: int) -> None:
         commands = {
             "ar2nl": ["-m", "treerewrite", "apply", "ar2nl.rules", big, "-o", out, "--jobs", "1"],
             "ar2nl-paper": ["-m", "treerewrite", "apply", "ar2nl-paper.rules", big, "-o", out, "--jobs", "1"],
-            "Udapi, read and write": ["-c", UDAPI, big, out],
+            "Udapi, Python API": ["-c", UDAPI, big, out],
+            "Udapi, collector off as in udapy": [
+                "-c",
+                f"import gc; gc.disable(); {UDAPI}; os._exit(0)",
+                big,
+                out,
+            ],
         }
         times = [{name: seconds(*command) for name, command in commands.items()} for _ in range(runs)]
     click.echo(aligned([name, f"{min(run[name] for run in times):.1f} s"] for name in commands))

@@ -127,6 +127,7 @@ def test_a_variety_lends_nothing(wals):
     [
         ("kal", r"several languages.*Kalami \(wals:kal\)"),
         ("Greenlandic", r"only varieties.*\(East\).*\(West\)"),
+        ("tua", "write wals:tua"),
         ("Turkisch", "Did you mean 'Turkish'"),
         ("Turkic", "no language"),
         ("", "no language"),
@@ -138,7 +139,7 @@ def test_an_unclear_language_is_refused(wals, query, message):
 
 
 def test_a_name_from_wals_stays_text(wals):
-    assert treerewrite.compile(compose(profile("odd", wals), profile("en"))).names == ()
+    assert treerewrite.compile(compose(profile("wals:odd", wals), profile("en"))).names == ()
 
 
 @pytest.mark.parametrize(

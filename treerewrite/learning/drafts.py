@@ -41,6 +41,9 @@ def renamed(action: ast.Action, name: Callable[[str], str]) -> ast.Action:
     def value(old: ast.Value) -> ast.Value:
         if isinstance(old, ast.Call):
             return replace(old, argument=value(old.argument))
+        if isinstance(old, ast.Text):
+            parts = (replace(p, word=name(p.word)) if isinstance(p, ast.Copy) else p for p in old.parts)
+            return ast.Text(tuple(parts))
         return replace(old, word=name(old.word)) if isinstance(old, ast.Copy) else old
 
     action = replace(action, word=name(action.word or ""))
@@ -80,7 +83,7 @@ class Draft:
             or name_of(0) in mentioned
             or any(role.of == 0 for role in self.roles[2:])
             or self.roles[1].every
-            or (not self.values(1, "deprel") and any(map(_fails_on_root, self.actions)))
+            or (not self.values(1, "deprel") and _fails_on_root(self.actions))
         ) else 1  # fmt: skip
 
     def rule(self, name: str = "draft", names: Callable[[str], str] = str) -> ast.Rule:
@@ -126,9 +129,15 @@ class Draft:
         return (words[0] or sentence.head[words[1]], *words[1:])
 
 
-def _fails_on_root(action: ast.Action) -> bool:
-    relabels = any(str(s.field) == "deprel" for s in ast.settings_of(action))
-    return action.word == name_of(1) and (relabels or isinstance(action, ast.Delete | ast.Promote))
+def _fails_on_root(actions: Iterable[ast.Action]) -> bool:
+    """Whether the word in role 1 must have a head."""
+    for action in actions:
+        relabels = any(str(s.field) == "deprel" for s in ast.settings_of(action))
+        if action.word == name_of(1) and (relabels or isinstance(action, ast.Delete | ast.Promote)):
+            return True
+        if isinstance(action, ast.Promote) or (isinstance(action, ast.Add) and action.above):
+            break
+    return False
 
 
 def _test_order(test: ast.Test) -> tuple[bool, int]:

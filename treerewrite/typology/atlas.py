@@ -40,6 +40,9 @@ def find_language(folder: PathLike, query: str) -> Language:
         found = [one for one in languages if key and key in (*map(str.casefold, one), EXACT + one.code)]
     # "German" and "German (Berlin)" share their ISO code, which is the code of the first.
     found = [one for one in found if not any(one.name.startswith(f"{other.name} (") for other in found)]
+    if len(found) == 1 and key == found[0].code not in (found[0].iso, found[0].name.casefold()):
+        # To most users "ara" is Arabic. To WALS it is Lokono.
+        raise TreerewriteError(f"'{query}' is no ISO code in WALS. For {found[0].name}, write {EXACT}{key}")
     if len(found) == 1:
         return found[0]
     if found:

@@ -1,6 +1,7 @@
 """Writing a pair file from two profiles."""
 
 import os
+import textwrap
 from pathlib import Path
 
 from treerewrite.corpus.output import write_text
@@ -39,7 +40,8 @@ def compose(source: Profile, target: Profile, *, paper: bool = False, folder: Pa
         lines += ["", "# Differences that no rule of their own bridges:"]
         lines += [f"#   {r.feature.name} {r.source} -> {r.target} ({r.feature.title})" for r in left]
     if unknown := [row.feature.name for row in rows if row.status == "unknown"]:
-        lines += ["", f"# Not known for both languages: {' '.join(unknown)}"]
+        gaps = f"Not known for both languages: {' '.join(unknown)}"
+        lines += ["", *(f"# {line}" for line in textwrap.wrap(gaps, 108))]
     if not source.path:
         lines += ["", to_fill_in(source).rstrip()]
     return "\n".join(lines) + "\n"

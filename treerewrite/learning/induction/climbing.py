@@ -8,9 +8,10 @@ import numpy as np
 
 from treerewrite.errors import ActionError
 from treerewrite.learning.drafts import Draft
+from treerewrite.learning.induction.families import RESHAPINGS
 from treerewrite.learning.induction.gauges import Distances, Gauge
-from treerewrite.learning.induction.habits import Habits, heeded
-from treerewrite.learning.induction.merit import LEAST, MIN_SUPPORT, Scale, merit, price
+from treerewrite.learning.induction.habits import Habits
+from treerewrite.learning.induction.merit import LEAST, MIN_SUPPORT, Scale, is_refuted, is_sure, merit, price
 from treerewrite.learning.induction.narrowing import Candidate, candidates
 from treerewrite.learning.induction.proposals import propose
 from treerewrite.learning.induction.safety import Deletable
@@ -65,7 +66,7 @@ class Climb:
         owed, doubted = 0.0, False
         for part in range(PARTS):
             aside, figures = self.parts == part, self.figures.copy()
-            pending += self._round(np.flatnonzero(~aside), min(ROUND, most - len(pending)))
+            pending += self._round(aside, min(ROUND, most - len(pending)))
             owed -= self.scale.edits(figures - self.figures)[aside].sum()
             if owed < 0:
                 yield from pending
@@ -84,9 +85,9 @@ class Climb:
                 break
         self.sentences = kept
 
-    def _round(self, places: Array, most: int) -> Iterator[Step]:
+    def _round(self, aside: Array, most: int) -> Iterator[Step]:
         """A score seldom rises as rules are applied, so only the best one is ever worked out anew."""
-        queue = [(-c.score, nth, c) for nth, c in enumerate(self._candidates(places))]
+        queue = [(-c.score, nth, c) for nth, c in enumerate(self._candidates(np.flatnonzero(~aside)))]
         heapq.heapify(queue)
         fresh: dict[int, Step] = {}
         floor = LEAST
@@ -98,7 +99,7 @@ class Climb:
                 self.figures[:, step.places] -= step.gains
                 yield step
                 floor, most, fresh = max(floor, step.score / _SPAN), most - 1, {}
-            elif step := self._best_step(candidate):
+            elif step := self._best_step(candidate, aside):
                 fresh[nth] = step
                 heapq.heappush(queue, (-step.score, nth, candidate))
 
@@ -112,40 +113,43 @@ class Climb:
         growth = len(self.sentences) / len(chosen)
         return (c._replace(score=c.score * growth) for c in candidates(sentences, trials, self.scale))
 
-    def _best_step(self, candidate: Candidate) -> Step | None:
+    def _best_step(self, candidate: Candidate, aside: Array) -> Step | None:
         drafts = list(candidate.family.drafts(candidate.conditions, self.subtyped))
         query = drafts[0].compiled(query=True).run
         found = {place: fired[0] for place, s in enumerate(self.sentences) if (fired := query(s))}
         # The ways to treat several matches differ only where there are several.
         if sum(times > 1 for times in found.values()) < MIN_SUPPORT:
             del drafts[1:]
-        steps = [step for draft in drafts if (step := self._step(draft, list(found), candidate))]
+        steps = [step for draft in drafts if (step := self._step(draft, found, candidate, aside))]
         best = max(steps, key=lambda step: step.score, default=None)
         return None if best and candidate.family.label and not self._suits_translations(best) else best
 
-    def _step(self, draft: Draft, places: list[int], candidate: Candidate) -> Step | None:
-        run, matches = draft.compiled().run, 0
+    def _step(self, draft: Draft, found: dict[int, int], candidate: Candidate, aside: Array) -> Step | None:
+        """`found` has the number of matches in each sentence with any."""
+        run = draft.compiled().run
         changed: dict[int, Sentence] = {}
-        for place in places:
+        for place in found:
             s = self.sentences[place].copy()
             try:
-                fired = run(s)
+                run(s)
             except ActionError:
                 return None
             if s.edits != self.sentences[place].edits:
                 changed[place] = s
-                matches += fired[0]
         if len(changed) < MIN_SUPPORT:
             return None
         places, after = list(changed), list(changed.values())
         before = [self.sentences[place] for place in places]
         gains = self.figures[:, places] - self.gauge.measure(after, places)
         edits = self.scale.edits(gains)
-        if edits.sum() <= 0 or self.scale.evenly(gains).sum() <= 0:
+        if edits.sum() <= 0 or self.scale.evenly(gains).sum() <= 0 or is_refuted(edits, aside[places]):
             return None
-        if candidate.family.edit in ("move", "move head") and self.habits:
-            edits += heeded(np.array(list(map(self.habits.fit, after))) - list(map(self.habits.fit, before)))
+        if candidate.habitual:
+            edits += np.array(list(map(self.habits.fit, after))) - list(map(self.habits.fit, before))
+        elif candidate.family.edit in RESHAPINGS and not is_sure(edits):
+            return None
         score = merit(edits.sum(), edits @ edits, len(edits), candidate.usual) - price(candidate.conditions)
+        matches = sum(map(found.__getitem__, places))
         return Step(draft, places, before, after, matches, gains, round(float(score), 6))
 
     def _suits_translations(self, step: Step) -> bool:
@@ -153,4 +157,4 @@ class Climb:
         assert isinstance(self.gauge, Distances)
         control = self.gauge.control(step.before, step.places) - self.gauge.control(step.after, step.places)
         net = step.gains[0] - control[0]
-        return bool(2 * net.sum() >= step.gains[0].sum() and net.sum() > 2 * np.sqrt(net @ net))
+        return bool(2 * net.sum() >= step.gains[0].sum() and is_sure(net))

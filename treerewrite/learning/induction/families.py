@@ -13,6 +13,8 @@ from treerewrite.learning.induction.safety import guards
 HEAD, DEP, SIBLING = 1, 2, 3
 """The roles. A site has a word for each, or 0."""
 Edit = Literal["move", "move head", "relabel", "add", "delete", "promote", "lift", "lower"]
+RESHAPINGS = ("move", "move head", "lift", "lower", "promote")
+"""Edits that shift whole phrases, so that one wrong match can lose more than many right ones gain."""
 Anchor = Literal["", "head", "phrase", "dep", "sibling"]
 
 

@@ -9,20 +9,13 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import combinations
 
-import numpy as np
-
-from treerewrite.measures.kernel import Array
 from treerewrite.trees.fields import universal
 from treerewrite.trees.sentence import Sentence
 
-PULL = 0.4
+PULL = 0.8
 """What it is worth, in edits, to put two words in an order that the target always keeps."""
-
-
-def heeded(fits: Array) -> Array:
-    """A move against a habit counts for less: the word may be of another kind in the translation."""
-    weighed: Array = np.maximum(fits, fits / 5)
-    return weighed
+FIRM = 60
+"""Habits speak only for a move that they back by so many edits in all: a pervasive difference of order."""
 
 
 def family_of(s: Sentence, head: int) -> list[int]:
@@ -57,9 +50,6 @@ class Habits:
             # Cubing leaves only firm habits. Where the target has a choice, the source's order is as good.
             pull = PULL / 2 * ((times - other) / (times + other + 2)) ** 3
             self._pull[first, second], self._pull[second, first] = pull, -pull
-
-    def __bool__(self) -> bool:
-        return bool(self._pull)
 
     def fit(self, s: Sentence) -> float:
         """How well a sentence keeps the habits."""

@@ -52,6 +52,16 @@ def merit(total: Array | float, squares: Array | float, count: Array | int, usua
     return worth
 
 
+def is_sure(gains: Array) -> bool:
+    """Whether the gains' sum is well beyond its standard error."""
+    return bool(gains.sum() > 1.5 * np.sqrt(gains @ gains))
+
+
+def is_refuted(gains: Array, aside: Array) -> bool:
+    """Whether the sentences that had no part in proposing a rule lose by it, and by more than a trifle."""
+    return bool(gains[aside].sum() < -max(1.0, gains.sum() / 20))
+
+
 def price(conditions: Sequence[Condition]) -> float:
     """The list of words in a deleting rule is there for safety, and is free."""
     return PRICE * sum(c.cost for c in conditions if not c.facts or c.facts[0][0] != "form~")

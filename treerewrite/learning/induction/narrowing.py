@@ -8,7 +8,7 @@ import numpy as np
 
 from treerewrite.learning.conditions import Condition, Fact, dependent_facts, grammar_facts, having
 from treerewrite.learning.induction.families import DEP, HEAD, SIBLING, Family
-from treerewrite.learning.induction.habits import heeded
+from treerewrite.learning.induction.habits import FIRM
 from treerewrite.learning.induction.merit import LEAST, MIN_SUPPORT, PRICE, Scale, merit, usual_gain
 from treerewrite.learning.induction.trials import Trials
 from treerewrite.measures.kernel import Array
@@ -26,6 +26,8 @@ class Candidate(NamedTuple):
     conditions: tuple[Condition, ...]
     usual: float
     """What the family's edit gains at a site picked by chance."""
+    habitual: bool = False
+    """The target's habits of order count towards its score."""
 
 
 class _Words:
@@ -84,15 +86,17 @@ def _opposite(condition: Condition) -> Condition:
 
 def candidates(sentences: Sequence[Sentence], trials: Trials, scale: Scale) -> Iterator[Candidate]:
     words = _Words(sentences)
-    weighed, even = (
-        np.round(gains * _STEPS) / _STEPS
-        for gains in (scale.edits(trials.gains) + heeded(trials.fits), scale.evenly(trials.gains))
-    )
+    weighed, even = scale.edits(trials.gains), scale.evenly(trials.gains)
     for family, sites in trials.sites.items():
+        if len(sites) < MIN_SUPPORT:
+            continue
+        fits = trials.fits[sites[:, 0]]
+        habitual = bool(fits.sum() >= FIRM)
         # The likeliest addition may add too much to be kept, so a warier one is sought as well.
-        for gains in (weighed, even) if family.edit == "add" else (weighed,):
-            if len(sites) >= MIN_SUPPORT and (found := _candidate(words, family, sites, gains[sites[:, 0]])):
-                yield found
+        for scaled in (weighed, even) if family.edit == "add" else (weighed,):
+            gains = np.round((scaled[sites[:, 0]] + habitual * fits) * _STEPS) / _STEPS
+            if found := _candidate(words, family, sites, gains):
+                yield found._replace(habitual=habitual)
 
 
 def _candidate(words: _Words, family: Family, sites: Array, gains: Array) -> Candidate | None:

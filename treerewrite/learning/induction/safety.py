@@ -16,14 +16,16 @@ _FUNCTION_WORDS = {
 _MEANINGFUL = (("Polarity", "Neg"), ("PronType", "Neg"), ("Poss", "Yes"))
 # Treebanks often leave these without a feature: 'not', 'no', 'nor', 'without' and 'unless'.
 _NEGATORS = """
-    not n't n’t no nor neither never none without unless cannot nicht kein keine keinen keinem
-    keiner keines weder noch ohne niet geen zonder inte ej icke ingen inget inga varken utan
-    ikke intet uden uten ne n' n’ pas non ni aucun aucune nul nulle sans ningún ninguna ninguno
-    sin né nessun nessuno nessuna senza não nem nenhum nenhuma sem nu nici fără ani bez beze
-    žádný žádná žádné není nejsou nie żaden żadna żadne не ни нет без безо никакой ei en et emme
-    ette eivät eikä älä ilman değil yok nélkül δεν μην ούτε χωρίς لا لم لن ما ليس ليست غير دون
-    بدون بلا عدم ألا לא אין בלי ללא नहीं न ना मत बिना बगैर tidak tak bukan belum jangan tanpa
-    không chưa chẳng 不 沒 没 沒有 没有 未 無 无 非 別 别 不是 不能 不會 不会 ない ぬ ず ん 안 못 않 아니 없 ไม่
+    not n't n’t no nor neither never none without unless cannot nicht kein keine
+    keinen keinem keiner keines weder noch ohne niet geen zonder inte ej icke
+    ingen inget inga varken utan ikke intet uden uten ne n' n’ pas non ni aucun
+    aucune nul nulle sans ningún ninguna ninguno sin né nessun nessuno nessuna
+    senza não nem nenhum nenhuma sem nu nici fără ani bez beze žádný žádná žádné
+    není nejsou nie żaden żadna żadne не ни нет без безо никакой ei en et emme
+    ette eivät eikä älä ilman değil yok nélkül δεν μην ούτε χωρίς لا لم لن ما
+    ليس ليست غير دون بدون بلا عدم ألا לא אין בלי ללא नहीं न ना मत बिना बगैर
+    tidak tak bukan belum jangan tanpa không chưa chẳng 不 沒 没 沒有 没有 未 無 无 非 別 别
+    不是 不能 不會 不会 ない ぬ ず ん 안 못 않 아니 없 ไม่
 """
 _KNOWN = frozenset(map(fold, _NEGATORS.split()))
 _ONLY_SOMETIMES = frozenset({"en", "et", "no"})

@@ -9,6 +9,7 @@ from treerewrite.trees.sentence import Sentence
 
 Image = dict[int, int]
 """For each word that is kept, its number in the corrected tree. 0, the root's head, is its own image."""
+_LABELS = ("deprel", "upos", "xpos", "feats")
 
 
 def correspond(a: Sentence, b: Sentence) -> Image:
@@ -40,17 +41,17 @@ def correspond(a: Sentence, b: Sentence) -> Image:
         return (image.get(x - 1) == y - 1) + (last or image.get(x + 1) == y + 1)
 
     def alike(x: int, y: int) -> float:
-        return sum(getattr(a, name)[x] == getattr(b, name)[y] for name in ("deprel", "upos", "feats"))
+        return sum(getattr(a, name)[x] == getattr(b, name)[y] for name in _LABELS)
 
     def as_same(x: int, y: int) -> float:
         above = forms_a[a.head[x]] == forms_b[b.head[y]] and a.head[x] not in image
-        evidence = in_tree(x, y) + 2 * above + beside(x, y) / 2 + ((x, y) in in_line)
+        evidence = in_tree(x, y) + 2 * above + beside(x, y) / 4 + ((x, y) in in_line) / 4
         return evidence and evidence + alike(x, y)
 
     def as_respelt(x: int, y: int) -> float:
         same_word = fold(a.form[x]) == fold(b.form[y]) or a.lemma[x] == b.lemma[y] != "_"
         same_job = a.deprel[x] == b.deprel[y] and bool(in_tree(x, y))
-        return 2 * same_word + 2 * same_job + beside(x, y) + (alike(x, y) == 3) - 2.5
+        return 2 * same_word + 2 * same_job + beside(x, y) + (alike(x, y) == len(_LABELS)) - 2.5
 
     _settle(doubtful, as_same, image)
     spare = set(b.order).difference(image.values())

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import permutations, product
 from typing import NamedTuple
 
 from treerewrite.compiler.runtime import recased
@@ -68,6 +69,7 @@ def _changes(c: Correction, fault: Fault) -> Iterator[Edit]:
             ways: list[tuple[ast.Value, str | None]] = [(copy, text)]
             ways += [(ast.Call(how, copy), recased(how, text)) for how in ast.RECASINGS]
             yield from (Edit(change(way), (word,), 1 + n) for n, (way, got) in enumerate(ways) if got == due)
+        yield from _joinings(c, word, field, due)
     if name not in COLUMNS:
         for other in (s.head[word], *s.kids[word]):
             if other and values_of(s, other).get(name) == due:
@@ -75,8 +77,21 @@ def _changes(c: Correction, fault: Fault) -> Iterator[Edit]:
                 yield Edit(change(ast.Copy(OTHER, field)), (word, other), 1 if other in c.image else -1)
 
 
+def _joinings(c: Correction, word: int, field: ast.Field, due: str) -> Iterator[Edit]:
+    """A form or lemma that takes in that of a deleted dependent."""
+    s = c.sentence
+    for other in (kid for kid in s.kids[word] if kid not in c.image):
+        texts = {SUBJECT: values_of(s, word).get(field.name), OTHER: values_of(s, other).get(field.name)}
+        for (first, second), link in product(permutations(texts), ("", "_", "-", " ")):
+            if f"{texts[first]}{link}{texts[second]}" == due:
+                parts = (ast.Copy(first, field), *[ast.Literal(link)] * bool(link), ast.Copy(second, field))
+                yield Edit((ast.Change(SUBJECT, (ast.Setting(field, ast.Text(parts)),)),), (word, other), -1)
+
+
 def _deletions(c: Correction, word: int) -> Iterator[Edit]:
     s = c.sentence
+    if s.head[word] and not any(below in c.image for below in s.phrase(s.head[word])):
+        return
     if s.head[word] or len(s.kids[word]) == 1:
         yield Edit((ast.Delete(SUBJECT),), (word,), 2 * bool(s.kids[word]))
     if not any(below in c.image for below in s.phrase(word)):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 from random import Random
 
-from treerewrite.compiler.runtime import recased
+from treerewrite.compiler.runtime import joined, recased
 from treerewrite.language import syntax as ast
 from treerewrite.learning.conditions import Condition, having
 from treerewrite.learning.drafts import Draft, Role
@@ -134,8 +134,12 @@ def _frame(seed: Seed, positives: Sequence[Instance]) -> Iterator[Condition]:
 
 
 def _is_idle(bench: Workbench, seed: Seed, site: Site) -> bool:
-    """Whether the edit would only set a field to the value that it has."""
+    """Whether the edit would only set a field to the value that it has, or put a word where it is."""
     action, s = seed.actions[0], bench.corrections[site.sentence].sentence
+    if isinstance(action, ast.Move):
+        moved, (word, anchor) = s.copy(), (site.words[role] for role in seed.filled)
+        moved.move([word], action.phrase, anchor, action.place.phrase, action.place.after)
+        return moved.edits == s.edits
     if not isinstance(action, ast.Change) or action.head:
         return False
     (item,) = action.settings
@@ -149,6 +153,8 @@ def _value(value: ast.Value | None, s: Sentence, words: Sequence[int]) -> str | 
             return value.text
         case ast.Copy():
             return values_of(s, words[int(value.word)]).get(str(value.field))
+        case ast.Text():
+            return joined(*(_value(part, s, words) for part in value.parts))
         case ast.Call():
             return recased(value.name, _value(value.argument, s, words))
     return None

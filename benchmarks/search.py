@@ -4,16 +4,21 @@
 
 The peer's Python needs `pip install treesearch-ud`. Whole commands are timed, in turns, and the best run of
 each is reported. The peer refuses enhanced dependencies, so both read a copy of the corpus without them.
+A first search of a file checks every sentence and a later one need not, so both are timed.
 """
 
 import argparse
 import os
 import resource
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
 
+from treerewrite.authoring.soundness import SETTLED_NS
+
+SEARCH = [sys.executable, "-m", "treerewrite", "search", "--count"]
 PEER = "import sys, treesearch; print(sum(1 for _ in treesearch.search(*sys.argv[1:], ordered=False)))"
 
 
@@ -78,11 +83,19 @@ def copy_basic_trees(source: str, target: str) -> None:
 
 
 def compare(corpus: str, options: argparse.Namespace) -> None:
-    print(f"{'seconds: clock (CPU)':22}{'matches':>9}{'treerewrite':>14}{'with -j 1':>14}{'treesearch':>14}")
+    unseen = shutil.copy(corpus, corpus + ".unseen")
+    time.sleep(SETTLED_NS / 1e9)
+    timed([*SEARCH, "[lemma=a]", corpus])
+    titles = ("first", "first, -j 1", "later", "later, -j 1", "treesearch")
+    print(f"{'seconds: clock (CPU)':22}{'matches':>9}{''.join(f'{title:>14}' for title in titles)}")
     for name, (ours, theirs) in patterns(options.lemma).items():
-        search = [sys.executable, "-m", "treerewrite", "search", ours, corpus, "--count"]
-        peer = [options.peer, "-c", PEER, corpus, f"MATCH {{ {theirs} }}"]
-        runs = [[timed(command) for command in (search, [*search, "-j1"], peer)] for _ in range(options.runs)]
+        commands = [[*SEARCH, ours, file, *jobs] for file in (unseen, corpus) for jobs in ([], ["-j1"])]
+        commands.append([options.peer, "-c", PEER, corpus, f"MATCH {{ {theirs} }}"])
+        runs: list[list[tuple[float, float, int]]] = [[] for _ in range(options.runs)]
+        for run in runs:
+            for command in commands:
+                os.utime(unseen)
+                run.append(timed(command))
         cells = [
             f"{min(run[0] for run in each):.2f} ({min(run[1] for run in each):.2f})"
             for each in zip(*runs, strict=True)

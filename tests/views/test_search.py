@@ -2,16 +2,20 @@ import csv
 import io
 import json
 import lzma
+import os
 import sys
 import unicodedata
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import conllu
 
-from treerewrite.authoring.searching import Query, query
+from treerewrite.authoring import searching, soundness
+from treerewrite.authoring.searching import query
 from treerewrite.authoring.sieve import steady_part
+from treerewrite.errors import DataError
 
 CORPUS = (
     conllu("the/DET/3/det red/ADJ/3/amod car/NOUN/0/root/Number=Sing", "one")
@@ -26,6 +30,12 @@ FILLER = conllu("nothing/NOUN/0/root", "filler") * 5000
 def corpus(tmp_path):
     (tmp_path / "in.conllu").write_text(CORPUS)
     return tmp_path / "in.conllu"
+
+
+@pytest.fixture
+def settled(monkeypatch):
+    """Files count as unchanged as soon as they are written."""
+    monkeypatch.setattr(soundness, "SETTLED_NS", -(10**9))
 
 
 def test_text_marks_the_names(cli):
@@ -118,6 +128,42 @@ def test_a_wrong_file_does_not_pass_for_one_without_matches(cli, data):
     assert (done.returncode, done.out) == (1, "")
 
 
+CYCLE = conllu("a/X/2/dep b/X/1/dep c/X/0/root", "broken")
+
+
+@pytest.mark.parametrize("options", [["-c"], ["-c", "-j", 2], ["--to", "tsv"]])
+def test_a_broken_sentence_is_refused_though_it_could_not_match(cli, corpus, options):
+    corpus.write_text(CORPUS + FILLER * 3 + CYCLE + FILLER)
+    done = cli("search", "[lemma=car]", corpus, *options)
+    assert done.returncode == 1 and "broken" in done.err and "cycle" in done.err
+
+
+def test_a_file_is_read_in_full_until_it_is_known_to_be_sound(corpus, settled, monkeypatch):
+    read, parse, car = [], searching.parse_sentence, query("[lemma=car]")
+    monkeypatch.setattr(searching, "parse_sentence", lambda *given: read.append(given) or parse(*given))
+
+    def sentences_read(**options):
+        read.clear()
+        assert car.count(corpus, **options).matches == 1
+        return len(read)
+
+    next(car.hits(corpus))  # Stopping early vouches for nothing.
+    assert [sentences_read(), sentences_read(), sentences_read(encoding="cp1252")] == [3, 2, 3]
+
+    times = corpus.stat()
+    corpus.write_text(CORPUS.replace("VERB\t_\t_\t0", "VERB\t_\t_\t1"))
+    os.utime(corpus, ns=(times.st_atime_ns, times.st_mtime_ns + 1))
+    for _ in range(2):
+        with pytest.raises(DataError, match="cycle"):
+            car.count(corpus)
+
+
+def test_a_file_that_was_only_just_written_is_not_trusted(corpus, monkeypatch):
+    monkeypatch.setattr(soundness, "SETTLED_NS", 10**12)
+    query("[lemma=car]").count(corpus)
+    assert not soundness.Soundness([str(corpus)], "utf-8").known
+
+
 @pytest.mark.parametrize(
     "pattern",
     [
@@ -127,13 +173,13 @@ def test_a_wrong_file_does_not_pass_for_one_without_matches(cli, data):
         "head [PronType]; maybe dep m [lemma=zzz]; no dep [lemma=yyy]", "head [deprel=acl:*]",
     ],
 )  # fmt: skip
-def test_sentences_are_passed_over_only_if_they_cannot_match(tmp_path, pattern):
+def test_sentences_are_passed_over_only_if_they_cannot_match(tmp_path, pattern, settled):
     words = "who/PRON/0/root/PronType=Int,Rel café/NOUN/1/acl:relcl \u212aelvin/X/1/dep 한/X/1/dep"
     odd = unicodedata.normalize("NFD", words).replace("Kelvin", "\u212aelvin") + " \uf901/X/1/dep"
     (tmp_path / "in.conllu").write_text(FILLER + conllu(odd))
     found = query(pattern)
-    count = found.count(tmp_path / "in.conllu").matches
-    assert count == Query(found.program, found.names, [], []).count(tmp_path / "in.conllu").matches > 0
+    count = replace(found, needs=[]).count(tmp_path / "in.conllu").matches
+    assert found.count(tmp_path / "in.conllu").matches == count > 0
 
 
 def test_the_steady_part_is_in_every_spelling_of_any_character():

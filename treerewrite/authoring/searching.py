@@ -4,15 +4,16 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import closing
-from dataclasses import dataclass
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple, TypeVar
 
+from treerewrite.authoring.soundness import Soundness
 from treerewrite.compiler.program import Program
 from treerewrite.corpus.chunks import Chunk, read_chunks
 from treerewrite.corpus.parallel import map_in_order
-from treerewrite.corpus.sources import Inputs, Progress
+from treerewrite.corpus.sources import Inputs, Progress, expand
 from treerewrite.errors import Diagnostic, SentenceError, TreerewriteError, did_you_mean
 from treerewrite.ruleset import cache
 from treerewrite.trees import fields
@@ -105,6 +106,8 @@ class Query:
     names: tuple[str, ...]
     needs: list[tuple[bytes, ...]]
     warnings: list[Diagnostic]
+    sound: frozenset[str] = frozenset()
+    """Files with no broken sentence. Only in these is a sentence passed over for lack of what is needed."""
 
     def key(self, text: str) -> Key:
         """Read a key such as `n.lemma`, or say what is wrong with it."""
@@ -138,17 +141,20 @@ class Query:
         progress: Progress | None = None,
     ) -> Tally:
         """Count the matches in files or folders, and those for each value of the keys in `by`."""
-        work = partial(self._count, tuple(map(self.key, by)))
-        total = Tally()
-        with closing(self._spread(work, read_chunks(inputs, encoding, progress), jobs)) as tallies:
+        keys, total = tuple(map(self.key, by)), Tally()
+        with (
+            self._reading(inputs, encoding, progress) as (search, chunks),
+            closing(search._spread(partial(search._count, keys), chunks, jobs)) as tallies,
+        ):
             for tally in tallies:
                 total.add(tally)
         return total
 
     def hits(self, inputs: Inputs, *, encoding: str = "utf-8") -> Iterator[Hit]:
         """The sentences with matches, in order."""
-        for chunk in filter(self._may_match, read_chunks(inputs, encoding)):
-            yield from self._hits(chunk)
+        with self._reading(inputs, encoding) as (search, chunks):
+            for chunk in filter(search._worth_reading, chunks):
+                yield from search._hits(chunk)
 
     def map(
         self,
@@ -159,47 +165,55 @@ class Query:
         encoding: str = "utf-8",
     ) -> Generator[Result]:
         """A function of each hit, in order. It runs in worker processes if there is much to do."""
-        work = partial(self._map, function)
-        with closing(self._spread(work, read_chunks(inputs, encoding), jobs)) as batches:
+        with (
+            self._reading(inputs, encoding) as (search, chunks),
+            closing(search._spread(partial(search._map, function), chunks, jobs)) as batches,
+        ):
             for batch in batches:
                 yield from batch
+
+    @contextmanager
+    def _reading(
+        self, inputs: Inputs, encoding: str, progress: Progress | None = None
+    ) -> Iterator[tuple["Query", Iterator[Chunk]]]:
+        """This query for these inputs, and their chunks. Leaving the block normally vouches for them all."""
+        files = expand(inputs)
+        soundness = Soundness(files, encoding)
+        yield replace(self, sound=soundness.known), read_chunks(files, encoding, progress)
+        soundness.record()
 
     def _spread(
         self, work: Callable[[Chunk], Result], chunks: Iterator[Chunk], jobs: int | None
     ) -> Generator[Result]:
         """Work through the chunks here while few sentences need reading, and on workers from then on."""
-        if jobs is None and self.needs:
+        if jobs is None and self.needs and self.sound:
             spare = _HEAD_START
             for chunk in chunks:
                 spare += _FEW
-                if self._may_match(chunk):
+                if self._worth_reading(chunk):
                     yield work(chunk)
-                    spare -= min(sum(map(chunk.data.count, need)) for need in self.needs)
+                    needs = self._needs_in(chunk)
+                    spare -= min(sum(map(chunk.data.count, need)) for need in needs or [(b"\n\n",)])
                 if spare < 0:
                     break
                 spare = min(spare, _HEAD_START)
-        yield from map_in_order(work, filter(self._may_match, chunks), jobs)
+        yield from map_in_order(work, filter(self._worth_reading, chunks), jobs)
 
-    def _may_match(self, chunk: Chunk) -> bool:
-        return self._reads_all_of(chunk) or all(any(map(chunk.data.__contains__, n)) for n in self.needs)
+    def _needs_in(self, chunk: Chunk) -> list[tuple[bytes, ...]]:
+        return self.needs if chunk.file in self.sound else []
 
-    def _reads_all_of(self, chunk: Chunk) -> bool:
-        """A file of the wrong kind or encoding must not pass for one without matches."""
-        if chunk.line > 1 and not all(text.isascii() for need in self.needs for text in need):
-            try:
-                chunk.data.decode()
-            except UnicodeDecodeError:
-                return True
-        return chunk.line == 1
+    def _worth_reading(self, chunk: Chunk) -> bool:
+        return all(any(map(chunk.data.__contains__, need)) for need in self._needs_in(chunk))
 
     def _run(self, chunk: Chunk, watcher: _Collector | None) -> Iterator[tuple[int, Sentence, int]]:
         """For each sentence with matches: its place in the chunk, itself, and how many it has."""
-        blocks = sift(list(enumerate(chunk.blocks())), () if self._reads_all_of(chunk) else self.needs)
+        blocks = list(enumerate(chunk.blocks()))
+        candidates = dict(sift(blocks, self.needs))
         run, layout = self.program.run, chunk.layout
-        for nth, block in blocks:
+        for nth, block in candidates.items() if chunk.file in self.sound else blocks:
             try:
                 sentence = parse_sentence(block, layout)
-                fired = run(sentence, watcher)
+                fired = run(sentence, watcher) if nth in candidates else None
             except SentenceError as error:
                 chunk.locate(error, chunk.lines()[nth])
                 raise

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 import click
 
 from treerewrite.cli import options
-from treerewrite.cli.showing import refuse_to_replace
 
 if TYPE_CHECKING:
     from treerewrite.authoring.diffing import Change, DryRun
@@ -70,7 +69,7 @@ def command(
         raise click.UsageError("The page and the JSON cannot both go to standard output.")
     compiled = options.load_rules(rules, only, skip)
     files = options.input_files(inputs)
-    refuse_to_replace(html, [*files, rules])
+    options.refuse_to_replace(html, [*files, rules])
     views = [rule] if rule or not html else [None, *compiled.names]
     if limit is None and not everything:
         limit = max(_IN_A_TERMINAL, min(_IN_A_VIEW, _IN_A_PAGE // len(views)) * bool(html))

@@ -1,6 +1,5 @@
 """Options and habits that the measuring commands share."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from treerewrite.cli import options
+from treerewrite.cli.options import refuse_to_replace as refuse_to_replace
 
 if TYPE_CHECKING:
     from treerewrite.measures.treebank import Treebank
@@ -97,26 +97,6 @@ def treebanks(names: Sequence[str], encoding: str, jobs: int | None) -> Iterator
         raise click.UsageError("Standard input can stand for only one input.")
     with options.progress_bar("Measuring", options.total_bytes(names)) as progress:
         yield [Treebank(name, encoding=encoding, jobs=jobs, progress=progress) for name in names]
-
-
-def refuse_to_replace(outputs: Sequence[str | None], inputs: Sequence[str | None]) -> None:
-    """Stop before a report is written over something that it is made from."""
-    from treerewrite.corpus.sources import expand
-    from treerewrite.errors import TreerewriteError
-
-    files = [name for name in inputs if name and os.path.isfile(name)]
-    for folder in (name for name in inputs if name and os.path.isdir(name)):
-        try:
-            files += expand(folder)
-        except TreerewriteError:
-            files.append(os.path.join(folder, "stats.xml"))
-    for output in outputs:
-        if (
-            output
-            and os.path.isfile(output)
-            and any(os.path.exists(f) and os.path.samefile(output, f) for f in files)
-        ):
-            raise click.UsageError(f"The output would replace the input {output}.")
 
 
 def note(text: str) -> None:

@@ -51,6 +51,23 @@ def input_files(inputs: Sequence[str]) -> list[str]:
     return expand(inputs or [STANDARD])
 
 
+def refuse_to_replace(outputs: str | Sequence[str | None] | None, inputs: Sequence[str | None]) -> None:
+    """Stop before an output, or one of several, is written over something that it is made from."""
+    from treerewrite.corpus.sources import expand
+    from treerewrite.errors import TreerewriteError
+
+    files = [name for name in inputs if name]
+    for folder in list(filter(os.path.isdir, files)):
+        try:
+            files += expand(folder)
+        except TreerewriteError:
+            files.append(os.path.join(folder, "stats.xml"))
+    for output in [outputs] if isinstance(outputs, str) else outputs or ():
+        for file in files if output and os.path.isfile(output) else ():
+            if os.path.exists(file) and os.path.samefile(file, output or ""):
+                raise click.UsageError(f"The output would replace {file}, which this command reads.")
+
+
 def print_json(report: object, err: bool = False) -> None:
     import json
 

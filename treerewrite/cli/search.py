@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 import click
 
 from treerewrite.cli import options
-from treerewrite.cli.showing import refuse_to_replace
 
 if TYPE_CHECKING:
     from treerewrite.authoring.searching import Key, Tally
@@ -76,7 +75,7 @@ def command(
     for warning in found.warnings:
         click.echo(str(warning), err=True)
     files = options.input_files(inputs)
-    refuse_to_replace(output, [*files, rules or pattern.rpartition(":")[0], pattern])
+    options.refuse_to_replace(output, [*files, rules or pattern.rpartition(":")[0], pattern])
     if count or names:
         with options.progress_bar("Searching", options.total_bytes(files)) as progress:
             tally = found.count(files, names, jobs=jobs, encoding=encoding, progress=progress)

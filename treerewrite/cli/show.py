@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 import click
 
 from treerewrite.cli import options
-from treerewrite.cli.showing import refuse_to_replace
 from treerewrite.errors import TreerewriteError
 
 if TYPE_CHECKING:
@@ -62,7 +61,7 @@ def command(
     if to is None and suffix in (".png", ".pdf", ".jpg", ".html"):
         raise click.UsageError(f"A diagram is written as .svg or .tex, not {suffix}.")
     files = options.input_files(inputs)
-    refuse_to_replace(output, files)
+    options.refuse_to_replace(output, files)
     sentences = islice(pick(files, wanted, encoding) if wanted else read_sentences(files, encoding), limit)
     kind = to or _SUFFIXES.get(suffix, "tree")
     mirrored = None if direction is None else direction == "rtl"

@@ -1,7 +1,5 @@
 """What `search` prints: each hit in one of several forms, and tables of counts."""
 
-import csv
-import io
 import json
 import re
 from collections import Counter
@@ -12,16 +10,14 @@ from treerewrite.authoring.searching import UNBOUND, Hit, Key, Match, Tally
 from treerewrite.errors import TreerewriteError
 from treerewrite.trees.sentence import Sentence
 from treerewrite.views.marks import visible
-from treerewrite.views.tables import _inert, aligned, percent
+from treerewrite.views.tables import aligned, as_csv, percent
 
 _COLUMNS = re.compile(r"^#[ \t]*global\.columns[ \t]*=.*\n", re.MULTILINE)
 _SHOWN = ("id", "form", "lemma", "upos", "deprel")
 
 
 def as_tsv(rows: Iterable[Sequence[object]]) -> str:
-    out = io.StringIO()
-    csv.writer(out, delimiter="\t", lineterminator="\n").writerows(map(_inert, row) for row in rows)
-    return out.getvalue()
+    return as_csv(rows, "\t")
 
 
 @dataclass(frozen=True)

@@ -33,10 +33,10 @@ def aligned(rows: Iterable[Sequence[str]], left: Collection[int] = (0,)) -> str:
     return "\n".join("  ".join(padded(*cell) for cell in enumerate(row)).rstrip() for row in cells)
 
 
-def as_csv(rows: Iterable[Sequence[object]]) -> str:
+def as_csv(rows: Iterable[Sequence[object]], delimiter: str = ",") -> str:
     """None is an empty cell. Text that a spreadsheet would run as a formula gets an apostrophe first."""
     out = io.StringIO()
-    csv.writer(out, lineterminator="\n").writerows(map(_inert, row) for row in rows)
+    csv.writer(out, delimiter=delimiter, lineterminator="\n").writerows(map(_inert, row) for row in rows)
     return out.getvalue()
 
 

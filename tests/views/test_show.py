@@ -8,7 +8,7 @@ import pytest
 from support import conllu
 
 import treerewrite
-from treerewrite.corpus.chunks import read_sentences
+from treerewrite.corpus.chunks import parse_text, read_sentences
 from treerewrite.views import svg
 
 CROSSING = conllu(
@@ -102,3 +102,14 @@ def test_nothing_overlaps_in_a_browser(data, page, name, mirrored):
         assert all(one[1] < other[0] or one[3] <= other[2] for one, other in pairwise(labels))
         left, right, top, bottom = found["frame"]
         assert all(left <= b[0] and b[1] <= right and top <= b[2] and b[3] <= bottom for b in forms + labels)
+
+
+def test_no_crossing_arc_runs_through_a_label(page):
+    words = "First/ADJ/4/acl began/VERB/0/root crying/VERB/2/xcomp one/NUM/2/nsubj ./PUNCT/2/punct"
+    page.set_content(svg.diagram(parse_text(conllu(words))[0]).svg())
+    struck = """() => [...document.querySelectorAll(".arc text")].filter((label) => {
+      const { x, y, width, height } = label.getBBox();
+      const across = Array.from({ length: width }, (_, n) => new DOMPoint(x + n, y + height / 2));
+      return [...document.querySelectorAll("path[stroke]")].some((arc) => across.some((at) => arc.isPointInStroke(at)));
+    }).map((label) => label.textContent)"""
+    assert page.evaluate(struck) == []

@@ -3,6 +3,7 @@
 Colours are attributes, so that a file looks right in any program. A page overrides them through the classes.
 """
 
+from bisect import bisect
 from collections.abc import Container, Sequence
 from html import escape
 from itertools import pairwise
@@ -106,6 +107,11 @@ class _Drawing:
         self.widths = {word: self._width(word) for word in s.order}
         self.feet = self._feet()
         self.x, self.width = self._spread()
+        self.legs = sorted(
+            (x, self.levels.get(word, len(s.order)))
+            for word in s.order
+            for x in (self.x[word], self._start(word))
+        )
 
     def _rows(self, word: int, after: bool, features: bool) -> list[tuple[str, str | None]]:
         """The small lines under a form, each with its kind of change."""
@@ -146,6 +152,25 @@ class _Drawing:
         width = x[s.order[-1]] + widths[s.order[-1]] / 2 + _MARGIN
         return ({word: width - at for word, at in x.items()} if self.mirrored else x), width
 
+    def _start(self, word: int) -> float:
+        """Where the arc to a word leaves its head."""
+        head = self.s.head[word]
+        return self.x[head] + self.feet[word] * (-1 if self.mirrored else 1) if head else self.x[word]
+
+    def _label(self, word: int) -> float:
+        """The middle of an arc's label: near its word and, if there is room, clear of arcs that cross."""
+        x, start, half = self.x[word], self._start(word), _SMALL * ems(self.s.deprel[word]) / 2
+        usual = x - min(abs(x - start) / 2, half + 60) * (1 if x > start else -1)
+        first, last = (bisect(self.legs, (usual + side * 2 * (half + 60),)) for side in (-1, 1))
+        legs = [leg for leg, level in self.legs[first:last] if level > self.levels[word]]
+        clear = [
+            spot
+            for spot in (usual, *(leg + side * (half + 5) for leg in legs for side in (-1, 1)))
+            if min(x, start) + half <= spot <= max(x, start) - half
+            and all(abs(spot - leg) > half + 3 for leg in legs)
+        ]
+        return min(clear, key=lambda spot: abs(spot - usual), default=usual)
+
     def draw(self) -> Diagram:
         s = self.s
         lines = max(len(self.rows[word]) * _ROW + len(self.named.get(word, ())) * 18 for word in s.order)
@@ -164,7 +189,7 @@ class _Drawing:
         label, top = x, _MARGIN + 12
         path = f"M{x:.0f} {top}V{floor - 5}"
         if head:
-            start = self.x[head] + self.feet[word] * (-1 if self.mirrored else 1)
+            start, label = self._start(word), self._label(word)
             top = floor - _STEP * self.levels[word]
             way = 1 if x > start else -1
             bend = way * min(9, abs(x - start) / 2)
@@ -172,8 +197,6 @@ class _Drawing:
                 f"M{start:.0f} {floor}V{top + 9}q0 -9 {bend:.0f} -9H{x - bend:.0f}"
                 f"q{bend:.0f} 0 {bend:.0f} 9V{floor - 5}"
             )
-            # The label of a long arc stays near its word.
-            label = x - way * min(abs(x - start) / 2, _SMALL * ems(s.deprel[word]) / 2 + 60)
         matched = not kind and word in self.linked
         colour = COLOURS[kind] if kind else NAME if matched else FAINT
         dashes = ' stroke-dasharray="4 3"' * (kind == "deleted")

@@ -1,5 +1,7 @@
 """The bundled rules by themselves: their form, their examples, and the cases that they are there for."""
 
+import re
+
 import pytest
 from support import brief, conllu, rows
 
@@ -39,7 +41,7 @@ def test_every_rule_is_in_a_catalogue_with_a_description_and_examples():
         assert any(example.becomes for example in rule.examples), rule.name
         assert any(example.counter for example in rule.examples), rule.name
     texts = [(RULES / name).read_text("utf-8") for name in bundled_names()]
-    assert len(rules) == sum(text.count("\nrule ") for text in texts)
+    assert len(rules) == sum(len(re.findall("\n *rule ", text)) for text in texts)
 
 
 @pytest.mark.parametrize("name", CATALOGUES)

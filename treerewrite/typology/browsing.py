@@ -1,5 +1,6 @@
 """The bundled files and rules, for a reader."""
 
+from textwrap import dedent
 from typing import Any
 
 from treerewrite.errors import TreerewriteError, did_you_mean
@@ -27,7 +28,7 @@ def look_up(name: str) -> dict[str, Any]:
         for rule in file.rules:
             if rule.name == name:
                 lines = file.texts[rule.at.file].split("\n")[rule.at.line - 1 : rule.end.line]
-                text = "\n".join([f"# In {_described(rule)['file']}", *lines, ""])
+                text = "\n".join([f"# In {_described(rule)['file']}", dedent("\n".join(lines)), ""])
                 return {"name": name, "text": text, "rules": [_described(rule)]}
             known.append(rule.name)
     hint = did_you_mean(name, [one.removesuffix(".rules") for one in known])

@@ -11,7 +11,16 @@ from treerewrite.learning.drafts import Draft
 from treerewrite.learning.induction.families import RESHAPINGS
 from treerewrite.learning.induction.gauges import Distances, Gauge
 from treerewrite.learning.induction.habits import Habits
-from treerewrite.learning.induction.merit import LEAST, MIN_SUPPORT, Scale, is_refuted, is_sure, merit, price
+from treerewrite.learning.induction.merit import (
+    CAP,
+    LEAST,
+    MIN_SUPPORT,
+    Scale,
+    is_refuted,
+    is_sure,
+    merit,
+    price,
+)
 from treerewrite.learning.induction.narrowing import Candidate, candidates
 from treerewrite.learning.induction.proposals import propose
 from treerewrite.learning.induction.safety import Deletable
@@ -70,13 +79,8 @@ class Climb:
             owed -= self.scale.edits(figures - self.figures)[aside].sum()
             if owed < 0:
                 yield from pending
-                kept, most, pending, owed, doubted = (
-                    self.sentences.copy(),
-                    most - len(pending),
-                    [],
-                    0.0,
-                    False,
-                )
+                kept, most = self.sentences.copy(), most - len(pending)
+                pending, owed, doubted = [], 0.0, False
             elif doubted:
                 break
             else:
@@ -142,8 +146,9 @@ class Climb:
         before = [self.sentences[place] for place in places]
         gains = self.figures[:, places] - self.gauge.measure(after, places)
         edits = self.scale.edits(gains)
-        if edits.sum() <= 0 or self.scale.evenly(gains).sum() <= 0 or is_refuted(edits, aside[places]):
+        if edits.sum() <= 0 or not self.scale.is_fair(gains) or is_refuted(edits, aside[places]):
             return None
+        edits = edits.clip(-2 * CAP, 2 * CAP)  # A sentence may have several sites.
         if candidate.habitual:
             edits += np.array(list(map(self.habits.fit, after))) - list(map(self.habits.fit, before))
         elif candidate.family.edit in RESHAPINGS and not is_sure(edits):

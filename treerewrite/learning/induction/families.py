@@ -68,7 +68,7 @@ class Family(NamedTuple):
         if self.edit == "add" and self.new and self.new.upos != "PUNCT":
             asked.append(Condition(HEAD, "dep", (relation(self.new.deprel.partition(":")[0]),), negated=True))
         if self.edit == "delete":
-            asked += guards(DEP)
+            asked += guards(DEP, self.relation, self.tag)
         if self.leaders:
             asked.append(Condition(DEP, "is", tuple(map(relation, self.leaders))))
             asked.append(Condition(DEP, "before", other=HEAD))
@@ -77,7 +77,7 @@ class Family(NamedTuple):
         if self.marker in ("drop", "mark"):
             roles.append(Role(DEP))
             asked.append(having(SIBLING, *relation("case")))
-            asked += guards(SIBLING) if self.marker == "drop" else []
+            asked += guards(SIBLING, "case") if self.marker == "drop" else []
         elif self.marker:
             asked.append(Condition(DEP, "dep", (relation("case"),), negated=True))
         if self.edit == "lower":

@@ -14,8 +14,11 @@ from treerewrite.trees.sentence import Sentence
 
 PULL = 0.8
 """What it is worth, in edits, to put two words in an order that the target always keeps."""
-FIRM = 60
-"""Habits speak only for a move that they back by so many edits in all: a pervasive difference of order."""
+
+
+def have_a_say(fit: float) -> bool:
+    """Habits back a move only if it mends a pervasive difference of order, but they oppose one readily."""
+    return bool(fit >= 60 or fit <= -2)
 
 
 def family_of(s: Sentence, head: int) -> list[int]:

@@ -11,12 +11,14 @@ MIN_SUPPORT = 5
 """The fewest sentences that a rule changes."""
 LEAST = 0.5
 """The lowest merit of a rule worth keeping."""
-PRICE = 0.6
+PRICE = 1.0
 """What a plain condition must gain."""
 DOUBT = 0.4
 """How many standard errors are taken off a gain."""
 PRIOR = 8
 """A rule's own sites are weighed against so many imagined ones, at which its edit does as it usually does."""
+CAP = 3
+"""The most that one site counts for, so that a few long phrases do not choose a rule's conditions."""
 _BLIND = -0.5
 """What an edit made blindly gains."""
 _NORMALISED = 0.8
@@ -36,9 +38,15 @@ class Scale:
         return edits
 
     def evenly(self, gains: Array) -> Array:
-        """Deleting flatters the raw distance and adding the normalised, so a rule must gain in their mean."""
+        """The same with equal weights."""
         edits: Array = self._units @ gains / len(gains)
         return edits
+
+    def is_fair(self, gains: Array) -> bool:
+        """Deleting flatters the raw distance and adding the normalised, so a rule may lose in one figure at
+        most half of what it gains in the other."""
+        totals = self._units * gains.sum(axis=1)
+        return bool(totals.min() + totals.max() / 2 > 0)
 
 
 def usual_gain(gains: Array) -> float:

@@ -8,8 +8,8 @@ import numpy as np
 
 from treerewrite.learning.conditions import Condition, Fact, dependent_facts, grammar_facts, having
 from treerewrite.learning.induction.families import DEP, HEAD, SIBLING, Family
-from treerewrite.learning.induction.habits import FIRM
-from treerewrite.learning.induction.merit import LEAST, MIN_SUPPORT, PRICE, Scale, merit, usual_gain
+from treerewrite.learning.induction.habits import have_a_say
+from treerewrite.learning.induction.merit import CAP, LEAST, MIN_SUPPORT, PRICE, Scale, merit, usual_gain
 from treerewrite.learning.induction.trials import Trials
 from treerewrite.measures.kernel import Array
 from treerewrite.trees.fields import fold
@@ -91,10 +91,10 @@ def candidates(sentences: Sequence[Sentence], trials: Trials, scale: Scale) -> I
         if len(sites) < MIN_SUPPORT:
             continue
         fits = trials.fits[sites[:, 0]]
-        habitual = bool(fits.sum() >= FIRM)
+        habitual = have_a_say(fits.sum())
         # The likeliest addition may add too much to be kept, so a warier one is sought as well.
         for scaled in (weighed, even) if family.edit == "add" else (weighed,):
-            gains = np.round((scaled[sites[:, 0]] + habitual * fits) * _STEPS) / _STEPS
+            gains = np.round((scaled[sites[:, 0]].clip(-CAP, CAP) + habitual * fits) * _STEPS) / _STEPS
             if found := _candidate(words, family, sites, gains):
                 yield found._replace(habitual=habitual)
 

@@ -21,6 +21,7 @@ _ALIKE = {
     "PART": ("PART", "ADP", "AUX", "ADV", "CCONJ", "SCONJ"),
 }
 """Tags between which treebanks draw the line differently."""
+_VERB_COMPLEMENTS = (("xcomp", "VERB"), ("ccomp", "VERB"), ("csubj", "VERB"))
 _NO_LABEL = ("root", "punct", "dep", "_")
 
 Kind = tuple[str, str]
@@ -104,6 +105,9 @@ def propose(
                 if s.upos[kid] == t.upos[fellow] != tag:
                     below = dict.fromkeys(universal(t.deprel[k]) for k in t.kids[fellow] if t.upos[k] == tag)
                     promote[tag, own].update(r for r in below if suits(r, tag))
+                # A modal verb is an auxiliary in some treebanks, and governs a clause in others.
+                if own in _VERB_COMPLEMENTS and any(universal(t.deprel[k]) == "aux" for k in t.kids[fellow]):
+                    promote[tag, own]["aux"] += 1
 
     additions = {
         tag: [(_typical(words[tag, relation]), after) for relation, after in found]

@@ -10,7 +10,7 @@ from treerewrite.trees.sentence import Sentence
 # The tags that a function word has in each relation.
 _FUNCTION_WORDS = {
     "aux": "AUX PART", "case": "ADP PART SCONJ", "cc": "CCONJ", "clf": "PART", "compound": "PART",
-    "cop": "AUX", "det": "DET", "discourse": "PART", "expl": "PRON", "fixed": "ADP",
+    "cop": "AUX", "det": "DET", "discourse": "PART", "expl": "PRON", "fixed": "ADP PART SCONJ",
     "mark": "ADP PART SCONJ", "punct": "PUNCT",
 }  # fmt: skip
 _MEANINGFUL = (("Polarity", "Neg"), ("PronType", "Neg"), ("Poss", "Yes"))
@@ -80,9 +80,10 @@ class Deletable:
         )
 
 
-def guards(role: int) -> list[Condition]:
-    """What every deleting rule asks besides: no dependents, no negation, and no possessive."""
+def guards(role: int, relation: str, tag: str = "") -> list[Condition]:
+    """What every deleting rule asks: a function word's tag, no dependents, no negation and no possessive."""
     return [
+        having(role, "upos", *(tag or _FUNCTION_WORDS[relation]).split()),
         Condition(role, "dep", negated=True),
         *(having(role, *fact, negated=True) for fact in _MEANINGFUL),
     ]

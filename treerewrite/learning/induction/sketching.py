@@ -78,14 +78,8 @@ class Sketcher:
     def __init__(
         self, outline: Outline, place: int, nth: int, first: int, sites: dict[tuple[Any, ...], list[int]]
     ) -> None:
-        self.o, self.s, self.place, self.nth, self.first, self.sites = (
-            outline,
-            outline.s,
-            place,
-            nth,
-            first,
-            sites,
-        )
+        self.o, self.s, self.sites = outline, outline.s, sites
+        self.place, self.nth, self.first = place, nth, first
         self.sketches: list[Sketch] = []
         self.fits: list[float] = []
 
@@ -123,6 +117,10 @@ class Sketcher:
         trial = self._trial(_changed(o.heads, heads), _changed(o.labels, labels), order or o.order)
         self.sites[key] += trial, self.nth, self.s.head[word], word, third
 
+    def _share(self, key: Family, other: Family) -> None:
+        """The last site of one family is a site of the other too."""
+        self.sites[other] += self.sites[key][-5:]
+
     def _moves(self, group: Group, fits: list[list[float]]) -> None:
         o, sites, nth = self.o, self.sites, self.nth
         head, members, centre, _ = group
@@ -144,13 +142,8 @@ class Sketcher:
                     for after in (False, True):
                         trial, sibling = gaps[other + after], members[other]
                         if trial and word == head:
-                            sites["move head", name, not follows, "dep", after] += (
-                                trial,
-                                nth,
-                                head,
-                                sibling,
-                                0,
-                            )
+                            row = trial, nth, head, sibling, 0
+                            sites["move head", name, not follows, "dep", after] += row
                         elif trial and name != relation:
                             key = "move", relation, follows, "sibling", after, name
                             sites[key] += trial, nth, head, word, sibling
@@ -174,13 +167,8 @@ class Sketcher:
                 sites[("add", "", None, anchor, after, *rest)] += gaps[gap], nth, head, 0, 0
             for name, at in {o.relations[members[at]]: at for at in reversed(side)}.items():
                 for behind in (False, True):
-                    sites[("add", name, after, "dep", behind, *rest)] += (
-                        gaps[at + behind],
-                        nth,
-                        head,
-                        members[at],
-                        0,
-                    )
+                    row = gaps[at + behind], nth, head, members[at], 0
+                    sites[("add", name, after, "dep", behind, *rest)] += row
             if not after and (leaders := proposals.leaders.get(relation)):
                 leading = [at for at in side if o.relations[members[at]] in leaders]
                 trial = gaps[len(leading)]
@@ -225,12 +213,9 @@ class Sketcher:
         relations, (head, members, centre, _) = self.o.relations, group
         word, follows = members[at], at > centre
         if above := self.s.head[head]:
-            self._site(
-                Family("lift", relations[word], follows, head_relation=relations[head]),
-                word,
-                {word: above},
-                {},
-            )
+            key = Family("lift", relations[word], follows, head_relation=relations[head])
+            self._site(key, word, {word: above}, {})
+            self._share(key, key._replace(head_relation=""))
         for other in (at - 1, at + 1):
             if (
                 0 <= other < len(members)
@@ -253,7 +238,7 @@ class Sketcher:
                     key._replace(gathers=True), word, dict.fromkeys(s.kids[head], word) | heads, labels
                 )
             else:
-                self.sites[key._replace(gathers=True)] += self.sites[key][-5:]
+                self._share(key, key._replace(gathers=True))
 
 
 def _preposition(proposals: Proposals, tag: str) -> NewWord | None:

@@ -6,7 +6,6 @@ import os
 import signal
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 
 import click
 
@@ -22,27 +21,21 @@ SECTIONS = {
 }
 
 
-def _module(name: str) -> str:
-    return f"treerewrite.cli.{name.replace('-', '_')}"
-
-
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for names in SECTIONS.values() for name in names if find_spec(_module(name))]
+        return [name for names in SECTIONS.values() for name in names]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if not any(cmd_name in names for names in SECTIONS.values()):
             ctx.fail(f"There is no command '{cmd_name}'.{did_you_mean(cmd_name, self.list_commands(ctx))}")
-        command: click.Command = import_module(_module(cmd_name)).command
+        command: click.Command = import_module(f"treerewrite.cli.{cmd_name.replace('-', '_')}").command
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        known = self.list_commands(ctx)
         for title, names in SECTIONS.items():
-            rows = [(f"{n:14}", self.get_command(ctx, n).get_short_help_str(62)) for n in names if n in known]
-            if rows:
-                with formatter.section(title):
-                    formatter.write_dl(rows)
+            rows = [(f"{n:14}", self.get_command(ctx, n).get_short_help_str(62)) for n in names]
+            with formatter.section(title):
+                formatter.write_dl(rows)
 
     def invoke(self, ctx: click.Context) -> object:
         try:

@@ -13,10 +13,10 @@ from treerewrite.cli.options import (
     only_option,
     output_option,
     progress_bar,
+    refuse_to_replace,
     skip_option,
     total_bytes,
 )
-from treerewrite.cli.showing import refuse_to_replace
 from treerewrite.errors import TreerewriteError
 
 _FORMATS = ("text", "factors", "marian", "brackets", "actions", "chains", "jsonl", "delexicalised")

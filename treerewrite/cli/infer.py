@@ -58,7 +58,7 @@ def command(
     from treerewrite.learning import elsewhere, infer
     from treerewrite.measures.treebank import Treebank
 
-    measuring.refuse_to_replace([output], [before, after, *corpus])
+    options.refuse_to_replace([output], [before, after, *corpus])
     if [before, after, *corpus].count("-") > 1:
         raise click.UsageError("Standard input can stand for only one input.")
     files = expand(corpus) if corpus else []

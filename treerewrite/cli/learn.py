@@ -60,7 +60,7 @@ def command(
         raise click.UsageError("Name a TARGET treebank, or give --alignments.")
     if [source, target, alignments].count("-") > 1:
         raise click.UsageError("Standard input can stand for only one input.")
-    measuring.refuse_to_replace([output], [source, target, alignments, start_from])
+    options.refuse_to_replace([output], [source, target, alignments, start_from])
     result = learn(
         Treebank(source, encoding=encoding),
         None if target is None else Treebank(target, encoding=encoding),

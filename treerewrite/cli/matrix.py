@@ -45,7 +45,7 @@ def command(
         picture_format(heatmap)
     compiled = measuring.rules_of(rules, only, skip)
     names = treebanks_in(files[0]) if len(files) == 1 else files
-    measuring.refuse_to_replace([csv, heatmap], [*names, rules])
+    options.refuse_to_replace([csv, heatmap], [*names, rules])
     with measuring.treebanks(names, encoding, jobs) as sources:
         result = matrix(sources, rules=compiled, **settings)
     tables = {result.measure: result.values}

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from treerewrite.cli import options
-from treerewrite.cli.options import refuse_to_replace as refuse_to_replace
 
 if TYPE_CHECKING:
     from treerewrite.measures.treebank import Treebank

@@ -11,9 +11,9 @@ from treerewrite.cli.options import (
     jobs_option,
     output_option,
     progress_bar,
+    refuse_to_replace,
     total_bytes,
 )
-from treerewrite.cli.showing import refuse_to_replace
 
 
 @click.command(epilog="Example: treerewrite parse --model ar.udpipe corpus.ar -o corpus.conllu")

@@ -5,8 +5,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from treerewrite.cli.options import encoding_option, input_files, inputs_argument, json_option, print_json
-from treerewrite.cli.showing import refuse_to_replace
+from treerewrite.cli.options import (
+    encoding_option,
+    input_files,
+    inputs_argument,
+    json_option,
+    print_json,
+    refuse_to_replace,
+)
 
 if TYPE_CHECKING:
     from treerewrite.trees.sentence import Sentence

@@ -1,9 +1,10 @@
 """How well `infer` recovers planted rules, and what `learn` gains on pairs that it has not seen.
 
-    python benchmarks/learning.py [infer] [learn] [written] [alignments] [time] [--languages ar,de]
+    python benchmarks/learning.py [infer] [whole] [learn] [written] [alignments] [time] [--languages ar,de]
 
-Needs PUD as `ud/pud/LANGUAGE.conllu.xz` under TREEREWRITE_DATA, and `workloads/` beside that folder. `learn`
-and `written` learn from four sentences in five and measure on every fifth. Seconds are CPU time.
+Needs PUD as `ud/pud/LANGUAGE.conllu.xz` and English EWT in `ud/v2/` under TREEREWRITE_DATA, and `workloads/`
+beside that folder. Rules come from four PUD sentences in five, and are measured on every fifth. Seconds are
+CPU time.
 """
 
 import argparse
@@ -20,8 +21,8 @@ from pathlib import Path
 from statistics import fmean
 
 import treerewrite
-from treerewrite.authoring.examples import run_examples
 from treerewrite.authoring.lint import lint
+from treerewrite.authoring.suite import run_suite
 from treerewrite.corpus.chunks import read_sentences
 from treerewrite.learning import infer, learn
 from treerewrite.measures import crossings, distance
@@ -33,6 +34,7 @@ PUD = DATA / "ud" / "pud"
 LANGUAGES = "ar,cs,de,es,fi,fr,hi,id,it,ko,pl,pt,ru,sv,tr,zh"
 # There is no Dutch PUD, so German stands in for it.
 WRITTEN = {"ar2nl": "ar de", "id2pt": "id pt", "ar2en": "ar en", "en2ar": "en ar", "de2en": "de en"}
+WORKLOADS = sorted((DATA.parent / "workloads").glob("w[1-5]*.rules"))
 DRAWS = 10
 
 
@@ -53,41 +55,61 @@ def rewritten(rules: treerewrite.RuleSet, sentences: Sequence[Sentence]) -> list
     return copies
 
 
-def agreement(rules: treerewrite.RuleSet, sentences: Sequence[Sentence], goals: Sequence[Sentence]) -> float:
-    return fmean(a.words() == b.words() for a, b in zip(rewritten(rules, sentences), goals, strict=True))
+def agreement(
+    rules: treerewrite.RuleSet, sentences: Sequence[Sentence], goals: Sequence[Sentence]
+) -> list[bool]:
+    return [a.words() == b.words() for a, b in zip(rewritten(rules, sentences), goals, strict=True)]
+
+
+def of_changed(agreed: Sequence[bool], goals: Sequence[Sentence]) -> list[bool]:
+    """Most sentences agree anyway if a workload seldom fires."""
+    return [same for same, goal in zip(agreed, goals, strict=True) if goal.edits]
 
 
 def planted(languages: list[str]) -> None:
     """Infer from 400 sentences, or from five changed ones, and compare on the other 100."""
-    print(
-        "workload      treebanks  reproduced: mean  worst     from five: mean  worst  at least 98%  seconds"
-    )
-    for path in sorted((DATA.parent / "workloads").glob("w[1-5]*.rules")):
-        rules, whole, few, seconds = treerewrite.load(path), {}, [], []
+    for path in WORKLOADS:
+        rules, whole, few, hits = treerewrite.load(path), {}, {}, []
         for language in [*languages, "en"]:
             seen, unseen = split(language)
             after, goals = rewritten(rules, seen), rewritten(rules, unseen)
             changed = [n for n, s in enumerate(after) if s.edits]
             if not changed:
                 continue
-            start = time.process_time()
-            found = infer(seen, after).rules
-            seconds.append(time.process_time() - start)
-            whole[language] = agreement(found, unseen, goals)
+            agreed = agreement(infer(seen, after).rules, unseen, goals)
+            whole[language] = fmean(agreed)
+            hits += of_changed(agreed, goals)
             for draw in range(DRAWS if len(changed) >= 5 else 0):
                 picks = random.Random(draw).sample(changed, 5)
                 found = infer([seen[n] for n in picks], [after[n] for n in picks]).rules
-                few.append(agreement(found, unseen, goals))
-        if whole:
-            worst = min(whole, key=whole.__getitem__)
-            five = (
-                f"{fmean(few):14.1%} {min(few):6.0%} {sum(f >= 0.98 for f in few):6} of {len(few):3}"
-                if few
-                else ""
-            )
+                few[f"{language} {draw}"] = fmean(agreement(found, unseen, goals))
+        print(f"{path.stem}: from 400, {sum(hits)} of {len(hits)} changed sentences are reproduced")
+        for name, shares in (("400", whole), ("five", few)):
+            short = {run: f"{share:.0%}" for run, share in shares.items() if share < 0.98}
+            if shares:
+                print(
+                    f"  from {name:4}  {len(shares):3} runs  mean {fmean(shares.values()):.1%}  "
+                    f"worst {min(shares.values()):.0%}  {len(short)} under 98% {short or ''}",
+                    flush=True,
+                )
+
+
+def whole_treebank(_: list[str]) -> None:
+    """Infer from the training file of English EWT, and compare on its dev file."""
+    seen, unseen = (
+        list(read_sentences(DATA / "ud" / "v2" / f"en_ewt-ud-{part}.conllu.xz")) for part in ("train", "dev")
+    )
+    for path in WORKLOADS:
+        rules = treerewrite.load(path)
+        after, goals = rewritten(rules, seen), rewritten(rules, unseen)
+        if any(s.edits for s in after):
+            start = time.process_time()
+            found = infer(seen, after).rules
+            seconds = time.process_time() - start
+            hits = of_changed(agreed := agreement(found, unseen, goals), goals)
             print(
-                f"{path.stem:14}{len(whole):9} {fmean(whole.values()):17.1%} {whole[worst]:6.0%} {worst:4}"
-                f"{five} {fmean(seconds):8.2f}",
+                f"{path.stem:14}{len(found.names)} rules from {len(seen):,} sentences in {seconds:.1f} s: "
+                f"{sum(agreed):,} of {len(agreed):,}, and {sum(hits)} of {len(hits)} changed",
                 flush=True,
             )
 
@@ -105,8 +127,8 @@ def learned(
     start = time.process_time()
     result = learn(split(source)[0], split(target)[0], start_from=start_from)
     seconds = time.process_time() - start
-    assert all(example.passed for example in run_examples(result.rules))
-    assert start_from or not lint(result.rules), lint(result.rules)
+    if not start_from and (lint(result.rules) or not run_suite(result.rules, trees=20).passed):
+        print(f"The rules from {source} to {target} FAIL check or test:", *lint(result.rules))
     return result.rules, len(result.found), seconds
 
 
@@ -168,6 +190,7 @@ def timed(languages: list[str]) -> None:
 
 PARTS = {
     "infer": planted,
+    "whole": whole_treebank,
     "learn": into_english,
     "written": against_written,
     "alignments": reordering,

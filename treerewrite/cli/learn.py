@@ -47,7 +47,7 @@ def command(
     SOURCE and TARGET are parallel treebanks. The rules reorder, relabel and reattach words, and add or delete
     function words, to lower the head-aware tree distance. With --alignments, TARGET may be left out.
     """
-    from treerewrite.corpus.output import write_text
+    from treerewrite.corpus.output import open_output
     from treerewrite.learning.induction.learning import LearnedRule, learn, summary
     from treerewrite.learning.wording import counted
     from treerewrite.measures.treebank import Treebank
@@ -61,20 +61,22 @@ def command(
     if [source, target, alignments].count("-") > 1:
         raise click.UsageError("Standard input can stand for only one input.")
     options.refuse_to_replace([output], [source, target, alignments, start_from])
-    result = learn(
-        Treebank(source, encoding=encoding),
-        None if target is None else Treebank(target, encoding=encoding),
-        alignments=alignments,
-        start_from=start_from,
-        saved_as=None if output == "-" else output,
-        max_rules=max_rules,
-        max_pairs=max_pairs,
-        seed=seed,
-        by_position=by_position,
-        progress=None if as_json else show,
-    )
-    if output or not as_json:
-        write_text(output, result.text)
+    # The output is opened first, so that a wrong path does not cost the whole run.
+    with open_output(output) as stream:
+        result = learn(
+            Treebank(source, encoding=encoding),
+            None if target is None else Treebank(target, encoding=encoding),
+            alignments=alignments,
+            start_from=start_from,
+            saved_as=None if output == "-" else output,
+            max_rules=max_rules,
+            max_pairs=max_pairs,
+            seed=seed,
+            by_position=by_position,
+            progress=None if as_json else show,
+        )
+        if output or not as_json:
+            stream.write(result.text.encode())
     if as_json:
         options.print_json(result.as_dict())
         return

@@ -68,24 +68,22 @@ class Climb:
     def steps(self, most: int) -> Iterator[Step]:
         """Rules in order, as long as the parts held aside gain by them.
 
-        One part is small, so a round that it does not bear out is kept if the next round makes up for it.
+        One part is small, so a round that it does not bear out is kept if the next two make up for it.
         """
         kept = self.sentences.copy()
         pending: list[Step] = []
-        owed, doubted = 0.0, False
+        owed, doubted = 0.0, 0
         for part in range(PARTS):
             aside, figures = self.parts == part, self.figures.copy()
-            pending += self._round(aside, min(ROUND, most - len(pending)))
+            found = list(self._round(aside, min(ROUND, most - len(pending))))
+            pending += found
             owed -= self.scale.edits(figures - self.figures)[aside].sum()
+            doubted += 1 if found else 2
             if owed < 0:
                 yield from pending
                 kept, most = self.sentences.copy(), most - len(pending)
-                pending, owed, doubted = [], 0.0, False
-            elif doubted:
-                break
-            else:
-                doubted = True
-            if most == len(pending):
+                pending, owed, doubted = [], 0.0, 0
+            if doubted >= 3 or most == len(pending):
                 break
         self.sentences = kept
 
@@ -158,8 +156,8 @@ class Climb:
         return Step(draft, places, before, after, matches, gains, round(float(score), 6))
 
     def _suits_translations(self, step: Step) -> bool:
-        """A merely common label gains as much against unrelated targets. This must gain twice that."""
+        """A merely common label gains as much against unrelated targets. This must gain clearly more."""
         assert isinstance(self.gauge, Distances)
         control = self.gauge.control(step.before, step.places) - self.gauge.control(step.after, step.places)
         net = step.gains[0] - control[0]
-        return bool(2 * net.sum() >= step.gains[0].sum() and is_sure(net))
+        return bool(4 * net.sum() >= step.gains[0].sum() and is_sure(net))

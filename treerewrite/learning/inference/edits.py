@@ -84,8 +84,9 @@ def _joinings(c: Correction, word: int, field: ast.Field, due: str) -> Iterator[
         texts = {SUBJECT: values_of(s, word).get(field.name), OTHER: values_of(s, other).get(field.name)}
         for (first, second), link in product(permutations(texts), ("", "_", "-", " ")):
             if f"{texts[first]}{link}{texts[second]}" == due:
-                parts = (ast.Copy(first, field), *[ast.Literal(link)] * bool(link), ast.Copy(second, field))
-                yield Edit((ast.Change(SUBJECT, (ast.Setting(field, ast.Text(parts)),)),), (word, other), -1)
+                left, right = ast.Copy(first, field), ast.Copy(second, field)
+                text = ast.Text((left, ast.Literal(link), right) if link else (left, right))
+                yield Edit((ast.Change(SUBJECT, (ast.Setting(field, text),)),), (word, other), -1)
 
 
 def _deletions(c: Correction, word: int) -> Iterator[Edit]:

@@ -75,7 +75,13 @@ def _extended(bench: Workbench, outcome: Outcome) -> Iterator[Draft]:
                 if seen := _extension(outcome.draft, s, bound, edit):
                     found[seen[0]].append(_Evidence(place, nth, seen[1], edit))
     ranked = sorted(found.items(), key=lambda item: (-len(item[1]), min(e.edit.oddness for e in item[1])))
-    together = [item for item in ranked[: 4 * _TRIES] if _go_together(bench, item[1])]
+    # A common edit is beside most others by chance, so one to a sibling must never occur apart.
+    outside = outcome.draft.top - 1
+    together = [
+        (extension, evidence)
+        for extension, evidence in ranked[: 4 * _TRIES]
+        if _go_together(bench, evidence, 1.0 if extension.of == outside else TOGETHER)
+    ]
     for extension, evidence in together[:_TRIES]:
         if extension.of is None:
             yield _with_actions(outcome.draft, extension.actions)
@@ -104,8 +110,8 @@ def _extension(draft: Draft, s: Sentence, bound: dict[int, str], edit: Edit) -> 
     return _Extension(tuple(renamed(action, names.__getitem__) for action in edit.actions), of), sum(free)
 
 
-def _go_together(bench: Workbench, evidence: list[_Evidence]) -> bool:
-    """Whether most edits of this kind, to words with these relations, are at the rule's matches."""
+def _go_together(bench: Workbench, evidence: list[_Evidence], share: float) -> bool:
+    """Whether this share of the edits of this kind, to words with these relations, are at the rule's matches."""
 
     def relation(place: int, edit: Edit) -> str:
         relations = bench.corrections[place].sentence.deprel
@@ -120,7 +126,7 @@ def _go_together(bench: Workbench, evidence: list[_Evidence]) -> bool:
         for site in sites
     }
     everywhere = sum(bench.corrections[place].sentence.deprel[word] in relations for place, word in subjects)
-    return len({(e.place, e.edit.words[0]) for e in evidence}) >= TOGETHER * everywhere
+    return len({(e.place, e.edit.words[0]) for e in evidence}) >= share * everywhere
 
 
 def _with_actions(draft: Draft, more: tuple[ast.Action, ...]) -> Draft:

@@ -127,7 +127,9 @@ class Workbench:
                 continue
             if rewritten.edits != before.sentence.edits:
                 after = outcome.results[place] = before.after(rewritten)
-                outcome.matches[place] = found
+                # An `every` line also matches where it finds no word to act on.
+                acted = (names for names in found if any(names.get(a.word or "") for a in draft.actions))
+                outcome.matches[place] = list(acted)
                 outcome.mended += weight(before.faults - after.faults)
                 if broken := after.faults - before.faults:
                     outcome.broken[place] = broken

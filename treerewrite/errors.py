@@ -87,7 +87,7 @@ def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
 
     spellings = {name.lower(): name for name in sorted(known) if name != word}
     swapped = [
-        name for name in spellings if name[0] == word[:1].lower() and sorted(name) == sorted(word.lower())
+        name for name in spellings if name[:1] == word[:1].lower() and sorted(name) == sorted(word.lower())
     ]
     near = swapped or get_close_matches(word.lower(), spellings, 1, cutoff)
     return f" Did you mean '{spellings[near[0]]}'?" if near else ""

@@ -10,7 +10,11 @@ import click
 from treerewrite.cli.options import json_option, print_json
 from treerewrite.errors import TreerewriteError
 
-EXPERIMENTS = {"transfer": "Transfer delexicalised parsers between languages."}
+EXPERIMENTS = {
+    "transfer": "Transfer delexicalised parsers between languages.",
+    "sts": "Score sentence similarity across languages, with and without rewriting.",
+    "nmt": "Train translators on words, on factors and on rewritten trees.",
+}
 """Each is a module of `treerewrite.experiments` with `Settings`, `run`, `tables` and `plots`."""
 
 

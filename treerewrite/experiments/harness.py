@@ -26,7 +26,16 @@ from treerewrite.ruleset import RuleSet
 FORMAT = 1
 """The version of the results file."""
 RESULTS = "results.json"
-_LIBRARIES = ("numpy", "scipy", "scikit-learn", "torch", "ufal.udpipe", "sentencepiece", "sacrebleu")
+_LIBRARIES = (
+    "numpy",
+    "scipy",
+    "scikit-learn",
+    "torch",
+    "ufal.udpipe",
+    "sentencepiece",
+    "sacrebleu",
+    "transformers",
+)
 
 Results = dict[str, Any]
 
@@ -80,6 +89,12 @@ class Run:
     def checkpoints(self, stage: Stage) -> Path:
         """The folder that a stage got for its `Checkpoints` argument."""
         return self.folder / "stages" / stage.stem
+
+    def folders(self, stages: Iterable[Stage]) -> list[Path]:
+        """Run stages whose results are the files that they leave, and give their folders."""
+        stages = list(stages)
+        self.stages(stages)
+        return list(map(self.checkpoints, stages))
 
     def finish(self, experiment: str, settings: Any, results: Results) -> Results:
         """Write the results file, which holds all that the tables and plots are drawn from."""

@@ -17,9 +17,9 @@ def table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -
     return f"### {title}\n\n{body}"
 
 
-def with_interval(change: dict[str, Any]) -> str:
+def with_interval(change: dict[str, Any], digits: int = 1) -> str:
     """A change from `measures.paired_bootstrap`, with its 95% interval."""
-    return f"{change['change']:+.1f} ({change['low']:+.1f} to {change['high']:+.1f})"
+    return "{} ({} to {})".format(*(f"{change[key]:+.{digits}f}" for key in ("change", "low", "high")))
 
 
 def _cell(value: object) -> str:

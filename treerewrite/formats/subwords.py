@@ -41,7 +41,10 @@ def position_tags(count: int) -> str:
 
 
 def train_subwords(lines: Iterable[str], size: int, kind: str = "bpe") -> bytes:
-    """The contents of a model file with at most `size` pieces. `kind` is "bpe" or "unigram"."""
+    """The contents of a model file with at most `size` pieces. `kind` is "bpe" or "unigram".
+
+    The DUMMY that rules add is one piece, so that one model serves the trees before and after rewriting.
+    """
     model = io.BytesIO()
     try:
         require("sentencepiece", "subwords").SentencePieceTrainer.train(
@@ -51,6 +54,7 @@ def train_subwords(lines: Iterable[str], size: int, kind: str = "bpe") -> bytes:
             model_type=kind,
             character_coverage=1.0,
             hard_vocab_limit=False,
+            user_defined_symbols=["▁DUMMY"],
             minloglevel=2,
         )
     except RuntimeError as error:

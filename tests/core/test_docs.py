@@ -18,7 +18,16 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text(encoding="utf-8"), re.M | re.S)
 
 
-@pytest.mark.parametrize("text", blocks("docs/language.md", "rules") + blocks("README.md", "rules"), ids=len)
+# The tutorial's rules have slips on purpose, and its own test runs them.
+RULE_BLOCKS = [
+    pytest.param(text, id=f"{page.stem}-{nth}")
+    for page in PAGES
+    if page.name != "tutorial.md"
+    for nth, text in enumerate(blocks(page, "rules"), 1)
+]
+
+
+@pytest.mark.parametrize("text", RULE_BLOCKS)
 def test_rules_pass_their_examples(text):
     rules = treerewrite.compile(text)
     examples = [example for result in run_suite(rules, trees=0).results for example in result.examples]

@@ -249,7 +249,11 @@ class _Checker:
         elif name in self.deleted:
             self.remarks.error(at, f"'{name}' was deleted on line {self.deleted[name].line}. Delete it last")
         elif names[name] == "every" and not acted_on:
-            self.remarks.error(at, f"'{name}' comes from 'every', so it can only be what an action acts on")
+            self.remarks.error(
+                at,
+                f"'{name}' comes from 'every', so it can only be what an action acts on. "
+                "Leave out 'every', and the rule matches each such word in turn; or use a second rule",
+            )
         else:
             return True
         return False

@@ -57,6 +57,11 @@ _SHAPES = {
     "MOVE": "MOVE x after y",
     "WALS": "wals 117A Locational -> Have",
 }
+_POSITION_ADVICE = {
+    "not": "a position cannot have 'not'. Forbid it on the next line, as in: no { dep b right before a }",
+    "or": "'or' cannot join positions. Choose between them on the next line, as in: "
+    "either { dep x before a } or { dep x after b }",
+}
 _FOUND = re.compile(r'"[^"\n]*"|[^\s\[\]{}(),;:#"=!~|@./*]+|.?', re.DOTALL)
 
 
@@ -93,11 +98,11 @@ def _never_closed(text: str, opener: Token) -> bool:
 
 
 def _explain(stumble: Stumble, found: str) -> str:
-    _, _, expected, line, brackets, _ = stumble
+    text, offset, expected, line, brackets, _ = stumble
     last = line[-1] if line else Token("", "")
     inside = brackets[-1][1] if brackets else ""
     in_bracket = bool(brackets) and brackets[-1][0] != "{"
-    keywords = sorted(_spelling(name) for name in expected - _UNMENTIONED - _PLAIN.keys())
+    keywords = sorted(_spelling(name) for name in expected - _UNMENTIONED - _PLAIN.keys() - _misfits(line))
     for character in (last if last.type == "WORD" else "") + found[:1]:
         if not is_bare(character) and (not character.isascii() or character not in '[]{}(),;:"=!~|@./*&\n'):
             return stray(character)
@@ -105,6 +110,11 @@ def _explain(stumble: Stumble, found: str) -> str:
         return "this quote is not closed on its line"
     if found == "/" and "REGEX" in expected:
         return "this regular expression has no closing '/'. A slash by itself is written \"/\""
+    if in_bracket and text.startswith(":*", offset) and "VBAR" in expected:
+        return (
+            "':*' follows only a relation that is written out, as in nsubj:*. "
+            "A copy, word list or regular expression is compared with the whole relation, subtype and all"
+        )
     if in_bracket:
         return _in_bracket(expected, last, found)
     if inside == "TABLE" and "COLON" in expected:
@@ -117,6 +127,8 @@ def _explain(stumble: Stumble, found: str) -> str:
         return "an action cannot stand inside 'no' or 'either'. Put it after the closing '}'"
     if len(line) == 2 and last.lower() in RESERVED and found in ("[", "\n", "", ";", "}"):
         return f"'{last}' is part of the language, so it cannot be the name of a word: more must follow it"
+    if "BEFORE" in expected and line[0].type not in _ACTIONS and found.lower() in _POSITION_ADVICE:
+        return _POSITION_ADVICE[found.lower()]
 
     meant = _SYNONYMS.get(found.lower(), "")
     hint = f" Did you mean '{meant}'?" if meant in keywords else did_you_mean(found, keywords)
@@ -131,6 +143,14 @@ def _explain(stumble: Stumble, found: str) -> str:
     wanted[-1:-1] = [f"'{keyword}'" for keyword in keywords]
     what = "the line ends" if found in ("", "\n", ";", "}") else f"found '{found}'"
     return f"{what} where {_listed(wanted)} should come.{hint}"
+
+
+def _misfits(line: list[Token]) -> set[str]:
+    """The clauses that the grammar lets by on this line, only for them to be refused later."""
+    keywords = {token.type for token in line[:2]}
+    if "ADD" in keywords:
+        return {"OF"}
+    return {"ABOVE", "OF"} if keywords & {"HEAD", "ANY_WORD"} else {"ABOVE"}
 
 
 def _in_bracket(expected: set[str], last: Token, found: str) -> str:

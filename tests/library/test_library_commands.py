@@ -1,14 +1,16 @@
 """`rules`, `wals` and `compose`, with a small WALS of their own."""
 
 import json
+import re
 
 import pytest
 from support import conllu, rows
 
 import treerewrite
 from treerewrite.errors import TreerewriteError
-from treerewrite.resources import RULES
-from treerewrite.typology import compare, compose, compose_file, profile
+from treerewrite.resources import EXAMPLES, RULES
+from treerewrite.typology import compare, compose, compose_file, library, profile
+from treerewrite.typology.meanings import MEANINGS
 
 LANGUAGES = """ID,Name,Glottocode,ISO639P3code
 tur,Turkish,nucl1301,tur
@@ -55,6 +57,15 @@ def test_rules_lists_and_prints(cli):
     assert rule.endswith("\n}\n")
 
 
+def test_rules_lists_a_file_of_the_user(cli):
+    path = EXAMPLES / "spanish" / "es2en.rules"
+    files = {
+        rule["name"]: rule["file"] for rule in json.loads(cli("rules", path, "--list", "--json").out)["rules"]
+    }
+    assert files["existential_there"] == path.as_posix()
+    assert files["adjective_before"] == "constructions/order/adjective-before.rules"
+
+
 def test_rules_suggests_a_name(cli):
     done = cli("rules", "ar2n")
     assert done.returncode == 1
@@ -71,6 +82,32 @@ def test_wals_shows_bridges_and_gaps(cli):
     assert "85A" not in features
     assert "have_possession" in features["117A"]["rules"]
     assert features["117A"]["target_note"] == "WALS"
+
+
+def test_wals_says_what_holds_a_rule_back(cli):
+    out = cli("wals", EXAMPLES / "spanish" / "spa.rules", "en").out
+    lines = {line.split()[0]: line for line in out.split("\n") if line[:1].isalnum()}
+    for feature in ("compounds", "name_owner"):
+        assert lines[feature].endswith("(only if genitive is Juxtaposed in Spanish)")
+    assert lines["dates"].endswith("(no rule)")
+
+
+def test_a_new_profile_says_which_lists_the_pair_reads(wals, tmp_path):
+    compose_file(profile("tr", wals), profile("hi", wals), tmp_path / "tr2hi.rules")
+    assert "only when Hindi is the source" in (tmp_path / "hin.rules").read_text("utf-8")
+    (tmp_path / "tur.rules").unlink()
+    compose_file(profile("tr", wals), profile("en"), tmp_path / "tr2en.rules")
+    text = (tmp_path / "tur.rules").read_text("utf-8")
+    read, perhaps, unread = (re.findall(r"(?m)^words (\w+)", part) for part in text.split("# ---- ")[1:])
+    assert sorted(read + perhaps + unread) == sorted(library.word_lists())
+    assert "EXISTENTIAL_VERBS" in read and "MODAL_VERBS" in perhaps and "POSSESSED_ADPOSITIONS" in unread
+    assert "words CLAUSE_PARTICLES {}  # depends on particles\n" in text
+    assert '#   WithArticle: "the his house"\n' in text
+
+
+def test_each_strategy_that_wals_does_not_explain_has_a_meaning():
+    named = {name: one.choices for name, one in library.features().items() if not one.in_wals}
+    assert {name: list(meanings) for name, meanings in MEANINGS.items()} == named
 
 
 def test_compose_writes_a_file_that_runs(cli, tmp_path):

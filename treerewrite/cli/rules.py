@@ -15,7 +15,7 @@ from treerewrite.cli import options
 def command(name: str | None, everything: bool, as_list: bool, as_json: bool) -> None:
     """List the bundled rule files, or print one.
 
-    NAME is a bundled file, such as ar2nl or languages/ar, or one bundled rule, such as have_possession.
+    NAME is a path, a bundled file such as ar2nl or languages/ar, or one bundled rule such as have_possession.
     """
     from treerewrite.typology import browsing
     from treerewrite.views.tables import aligned

@@ -62,4 +62,6 @@ def _cell(language: "Profile", row: "Row") -> str:
 def _bridge(row: "Row") -> list[str]:
     if row.status == "needs words":
         return [f"(needs {name})" for name in row.lacks]
+    if row.status == "held back":
+        return [f"(only if {wish})" for wish in row.only_if]
     return row.rules or [{"same": "", "unknown": "(not known)", "no rule": "(no rule)"}[row.status]]

@@ -1,5 +1,6 @@
 """The bundled files and rules, for a reader."""
 
+import os
 from textwrap import dedent
 from typing import Any
 
@@ -18,10 +19,11 @@ def files(everything: bool = False) -> list[dict[str, str]]:
 
 
 def look_up(name: str) -> dict[str, Any]:
-    """A bundled file or a single bundled rule: its text as written, and the rules that it runs."""
-    path = name.removesuffix(".rules") + ".rules"
-    if path in bundled_names():
-        file = library.bundled(path)
+    """A file, by its path or bundled name, or one bundled rule: its text, and the rules that it runs."""
+    is_path = os.path.isfile(name)
+    path = name if is_path else name.removesuffix(".rules") + ".rules"
+    if is_path or path in bundled_names():
+        file = library.read(path) if is_path else library.bundled(path)
         return {"name": path, "text": file.texts[file.name], "rules": list(map(_described, file.rules))}
     known = [*bundled_names()]
     for file in map(library.bundled, ("constructions/index.rules", "ud1to2.rules")):
@@ -32,7 +34,7 @@ def look_up(name: str) -> dict[str, Any]:
                 return {"name": name, "text": text, "rules": [_described(rule)]}
             known.append(rule.name)
     hint = did_you_mean(name, [one.removesuffix(".rules") for one in known])
-    raise TreerewriteError(f"no bundled file or rule is called '{name}'.{hint}")
+    raise TreerewriteError(f"there is no file '{name}', and no bundled file or rule of that name.{hint}")
 
 
 def _described(rule: ast.Rule) -> dict[str, str | None]:

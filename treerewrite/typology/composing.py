@@ -11,8 +11,9 @@ from treerewrite.language import printing
 from treerewrite.resources import RULES
 from treerewrite.typology import library
 from treerewrite.typology.comparing import compare, fitting
+from treerewrite.typology.drafting import to_fill_in
 from treerewrite.typology.library import LANGUAGE, Construction
-from treerewrite.typology.profiles import Profile, one_line, read_profile, to_fill_in
+from treerewrite.typology.profiles import Profile, one_line, read_profile
 
 
 def compose(source: Profile, target: Profile, *, paper: bool = False, folder: PathLike = "") -> str:
@@ -36,14 +37,14 @@ def compose(source: Profile, target: Profile, *, paper: bool = False, folder: Pa
             f"# {_import(RULES / c.path, folder)}  # {' or '.join(c.lacks(source.lists))}" for c in waiting
         ]
     rows = [row for row in compare(source, target) if row.feature.in_paper or not paper]
-    if left := [row for row in rows if row.status == "no rule"]:
+    if left := [row for row in rows if row.status in ("no rule", "held back")]:
         lines += ["", "# Differences that no rule of their own bridges:"]
         lines += [f"#   {r.feature.name} {r.source} -> {r.target} ({r.feature.title})" for r in left]
     if unknown := [row.feature.name for row in rows if row.status == "unknown"]:
         gaps = f"Not known for both languages: {' '.join(unknown)}"
         lines += ["", *(f"# {line}" for line in textwrap.wrap(gaps, 108))]
     if not source.path:
-        lines += ["", to_fill_in(source).rstrip()]
+        lines += ["", to_fill_in(source, source, target, paper).rstrip()]
     return "\n".join(lines) + "\n"
 
 
@@ -58,14 +59,12 @@ def compose_file(
         raise TreerewriteError(f"{os.fspath(path)} exists already. Give --force to replace it")
     folder = os.path.dirname(path)
     beside: dict[str, bool] = {}
-    drafts: dict[str, str] = {}
     pair = []
     for language in (source, target):
         if not language.path:
             file = os.path.join(folder, f"{language.code}.rules")
             beside[file] = not os.path.exists(file)
             if beside[file]:
-                drafts[file] = to_fill_in(language)
                 language = Profile(language.name, language.strategies, language.notes, path=file)
             elif (found := read_profile(library.read(file))).code == language.code:
                 language = found
@@ -79,8 +78,9 @@ def compose_file(
             )
         pair.append(language)
     text = compose(*pair, paper=paper, folder=folder)
-    for file, draft in drafts.items():
-        write_text(file, draft)
+    for language in pair:
+        if beside.get(language.path or ""):
+            write_text(language.path, to_fill_in(language, pair[0], pair[1], paper))
     write_text(path, text)
     return beside
 

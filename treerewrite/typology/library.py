@@ -2,10 +2,10 @@
 
 import os
 import re
-from collections.abc import Mapping, Set
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
 from functools import cache
-from itertools import takewhile
+from itertools import product, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,7 +33,15 @@ def bundled(name: str) -> ast.RuleFile:
 
 
 def bundled_name(path: str) -> str:
-    return Path(os.path.normpath(path)).relative_to(RULES).as_posix()
+    """A bundled file's name. Any other file keeps its path."""
+    full = Path(os.path.normpath(path))
+    return (full.relative_to(RULES) if full.is_relative_to(RULES) else full).as_posix()
+
+
+def is_profile(file: ast.RuleFile) -> bool:
+    """Whether the file says which language it is of. A construction's line has a side before the code."""
+    own = (line for line in file.wals if line.at.file == file.name)
+    return any(line.feature == LANGUAGE and " " not in line.strategy for line in own)
 
 
 def summary(text: str) -> str:
@@ -117,6 +125,8 @@ class Construction:
     conditions: tuple[Condition, ...]
     rules: dict[str, list[frozenset[str]]]
     """For each rule, groups of word lists. It cannot match without one list from each group."""
+    reads: frozenset[str]
+    """All the word lists that its rules test, for or against a match."""
 
     @property
     def in_paper(self) -> bool:
@@ -126,6 +136,16 @@ class Construction:
         changes = [c.holds(source, target) for c in self.conditions if c.is_change]
         others = [c.holds(source, target) for c in self.conditions if not c.is_change]
         return all(others) and (any(changes) or not changes)
+
+    def could_fit(self, source: Mapping[str, str], target: Mapping[str, str]) -> bool:
+        """Whether it fits for some values of the strategies that are not known."""
+
+        def guesses(known: Mapping[str, str]) -> list[dict[str, str]]:
+            gaps = sorted({c.feature for c in self.conditions} - known.keys())
+            choices = product(*(features()[name].choices for name in gaps))
+            return [{**known, **dict(zip(gaps, each, strict=True))} for each in choices]
+
+        return any(self.fits(*pair) for pair in product(guesses(source), guesses(target)))
 
     def usable(self, lists: Set[str]) -> list[str]:
         """The rules that can match, with these word lists."""
@@ -146,9 +166,15 @@ def constructions() -> list[Construction]:
             bundled_name(file),
             tuple(Condition.of(line) for line in index.wals if line.at.file == file),
             {str(rule.name): _needs(rule, empty) for rule in index.rules if rule.at.file == file},
+            frozenset(_tested(rule for rule in index.rules if rule.at.file == file) & empty),
         )
         for file in dict.fromkeys(rule.at.file for rule in index.rules)
     ]
+
+
+def _tested(rules: Iterable[ast.Rule]) -> set[str]:
+    tests = (test for rule in rules for line in ast.all_lines(rule.pattern) for test in line.tests())
+    return {operand.name for test in tests for operand in test.operands if isinstance(operand, ast.ListName)}
 
 
 def _needs(rule: ast.Rule, slots: Set[str]) -> list[frozenset[str]]:

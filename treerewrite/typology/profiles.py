@@ -6,7 +6,6 @@ from functools import cache
 
 from treerewrite.corpus.sources import PathLike
 from treerewrite.errors import TreerewriteError, did_you_mean
-from treerewrite.language import printing
 from treerewrite.language import syntax as ast
 from treerewrite.language.remarks import Remarks
 from treerewrite.resources import RULES
@@ -97,24 +96,3 @@ def read_profile(file: ast.RuleFile) -> Profile:
 def one_line(text: str) -> str:
     """Text from a file, made fit for a comment."""
     return " ".join(text.split())
-
-
-def to_fill_in(language: Profile) -> str:
-    """The text of a profile with what is known, a comment for each gap, and every word list empty."""
-    lines = [
-        f"# {one_line(language.name)}. Fill in what you know, then compose again for more rules.",
-        "#",
-        f'# "WALS" marks a value from the {CREDIT}.',
-        "# For a gap, remove the # and keep one strategy.",
-        "",
-        f"wals {LANGUAGE} {language.code} {printing.quoted(one_line(language.name))}",
-        "",
-    ]
-    for name, feature in library.features().items():
-        known = language.strategies.get(name)
-        line = f'wals {name} {known} "WALS"' if known else f"# wals {name} {'|'.join(feature.choices)}"
-        lines.append(f"{line}  # {feature.title}")
-    lines += ["", "# Entries are word forms with spaces between, unless the list says lemmas."]
-    for name, about in library.word_lists().items():
-        lines += ["", f"# {about}", f"words {name} {{}}"]
-    return "\n".join(lines) + "\n"

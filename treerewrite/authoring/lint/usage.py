@@ -8,6 +8,7 @@ from treerewrite.authoring.probing import DEPREL, FORM, LEMMA
 from treerewrite.language import syntax as ast
 from treerewrite.language.parsing import parse
 from treerewrite.language.remarks import Remarks
+from treerewrite.typology import library
 
 
 def check_usage(file: ast.RuleFile, remarks: Remarks) -> None:
@@ -145,6 +146,8 @@ def _unused_definitions(file: ast.RuleFile, remarks: Remarks) -> None:
             )
     parts = (part for rule in [*file.rules, *file.templates.values()] for part in _parts(rule))
     unused = file.lists.keys() - {part.name for part in parts if isinstance(part, ast.ListName | ast.Call)}
+    if library.is_profile(file):
+        unused -= library.word_lists().keys()
     if not unused:
         return
     statements = parse(file.texts[file.name], file.name, Remarks())

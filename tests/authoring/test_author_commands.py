@@ -39,8 +39,8 @@ def write(tmp_path):
     return written
 
 
-def why(pattern, text=CAT):
-    return why_not(treerewrite.compile(f"rule r {{\n{pattern}\n}}"), "r", parse_text(text)[0])
+def why(pattern, text=CAT, word=None, once=""):
+    return why_not(treerewrite.compile(f"rule r {once} {{\n{pattern}\n}}"), "r", parse_text(text)[0], word)
 
 
 # test
@@ -196,6 +196,62 @@ def test_check_reports_an_action_that_fails_on_the_corpus(cli, write):
     assert "this fails in 4 sentences, first in s1: deleting the root" in done.out
 
 
+def test_the_word_lists_of_a_profile_are_there_for_the_library():
+    text = "words MONTHS { mayo }\nwords MINE { a }\nrule r { head x; CHANGE x [Case=Nom] }\n"
+
+    def unused(more):
+        return [found.message.split("'")[1] for found in lint(treerewrite.compile(text + more))]
+
+    assert unused("wals language spa") == ["MINE"]
+    assert unused("") == unused("wals language source spa") == ["MONTHS", "MINE"]
+
+
+# check and test
+
+SOUND = "rule r { head x [upos=NOUN]; CHANGE x [Case=Nom] }"
+COMMANDS = pytest.mark.parametrize("command", [["check"], ["test", "--trees", 3]], ids=["check", "test"])
+
+
+@COMMANDS
+def test_several_rule_files_and_folders(cli, write, tmp_path, command):
+    bad, good = write("rule r { haed x }", "a.rules"), write(SOUND, "b.rules")
+    done = cli(*command, tmp_path, "--json")
+    found = [(each["file"], each["passed"]) for each in json.loads(done.out)["files"]]
+    assert (done.returncode, found) == (1, [(str(bad), False), (str(good), True)])
+    done = cli(*command, good, write(SOUND, "c.rules"))
+    assert done.returncode == 0 and f"== {good}\n" in done.out and done.out.endswith("passed: 2 of 2.\n")
+
+
+@COMMANDS
+def test_a_corpus_can_be_a_shell_glob(cli, write, tmp_path, command):
+    (tmp_path / "more").mkdir()
+    first, second, _ = (write(CAT, name) for name in ("a.conllu", "b.conll", "more/c.conllu"))
+    report = json.loads(
+        cli(*command, write(SOUND), "--corpus", first, second, tmp_path / "more", "--json").out
+    )
+    assert report.get("corpus", report)["sentences"] == 3
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        (["check", "my.rules", "a.conllu"], 2, "Put --corpus before it"),
+        (["check", "--corpus", "a.conllu", "a.conllu"], 2, "Name a rule file"),
+        (["check", "my.rules", "ud1to2", "--corpus", "-"], 2, "read only once"),
+        (["check", "empty"], 1, "the folder empty has no .rules files"),
+        (["apply", "empty", "a.conllu"], 1, "'empty' is a folder"),
+        (["rank", "a.conllu", "a.conllu", "--by", "jaccard"], 2, "No such option"),
+        (["matrix", "a.conllu", "a.conllu", "--plot", "m.svg"], 2, "No such option"),
+    ],
+)
+def test_arguments_in_the_wrong_place(cli, write, tmp_path, arguments, status, message):
+    write(SOUND)
+    write(CAT, "a.conllu")
+    (tmp_path / "empty").mkdir()
+    done = cli(*arguments, cwd=tmp_path)
+    assert done.returncode == status and message in done.err
+
+
 # explain
 
 
@@ -257,6 +313,57 @@ def test_a_miss_by_several_tests_names_them_all():
     assert (miss.names, [each.at.line for each in miss.obstacles]) == ({"n": 3, "a": 2}, [2, 3])
 
 
+ARTICLES = conllu(
+    "the/DET/2/det/Definite=Def cat/NOUN/3/nsubj saw/VERB/0/root la/X/5/det mer/NOUN/3/obj "
+    "a/DET/7/det day/NOUN/3/obl"
+)
+MEND = "head n [upos=NOUN]\ndep d [deprel=det, upos=DET, !Definite]\nCHANGE d [Definite=Ind]"
+
+
+@pytest.mark.parametrize(
+    ("pattern", "word", "names", "failed"),
+    [
+        (MEND, 1, {"n": 2, "d": 1}, ["!Definite"]),
+        (MEND, 4, {"n": 5, "d": 4}, ["upos=DET"]),
+        (MEND, 5, {"n": 5, "d": 4}, ["upos=DET"]),
+        ("head [upos=NOUN, Case]; dep [deprel=det, upos=DET]", 5, {}, ["Case", "upos=DET"]),
+        (
+            "head v [upos=VERB]; dep n [Case]; dep d [upos=DET] of n",
+            4,
+            {"v": 3, "n": 5, "d": 4},
+            ["Case", "upos=DET"],
+        ),
+    ],
+)
+def test_the_nearest_miss_for_one_word(pattern, word, names, failed):
+    found = why(pattern, ARTICLES, word)
+    assert (found.reason, found.misses[0].names) == ("missed", names)
+    assert [each.message.split()[0] for each in found.misses[0].obstacles] == failed
+
+
+@pytest.mark.parametrize(
+    ("pattern", "once", "word", "reason", "message"),
+    [
+        (MEND, "", 6, "fired", "fired"),
+        ("head v [!Mood]; dep n [upos=NOUN]; CHANGE v [Mood=Ind]", "", 5, "taken", "its own matches"),
+        ("head v; dep n [upos=NOUN]; CHANGE n [Case=Nom]", "once", 5, "passed over", "'once'"),
+        ("head x [upos=VERB]; dep n [upos=NOUN]; DELETE x", "", 7, "not reached", "failed before"),
+        ("head x [upos=DET]; parent n [!Case]; no dep [form=a] of n", "", 5, "missed", "for 'mer' (word 5)"),
+        ("head v; dep n [upos=DET]; CHANGE v [upos=DET]", "", 3, "passed over", "too late"),
+    ],
+)
+def test_a_rule_that_fires_elsewhere_in_the_sentence(pattern, once, word, reason, message):
+    found = why(pattern, ARTICLES, word, once)
+    assert found.reason == reason and message in found.message
+
+
+def test_explain_keeps_to_one_word(cli, write):
+    path = write("rule r { head n; dep d [deprel=det]; CHANGE d [Case=Nom] }")
+    report = json.loads(cli("explain", path, "--word", 4, "--json", input=ARTICLES).out)
+    assert [each["names"]["d"] for each in report["fired"]] == [[{"number": 4, "form": "la"}]]
+    assert "No rule fired on 'saw' (word 3)" in cli("explain", path, "--word", 3, input=ARTICLES).out
+
+
 def test_explain_in_json(cli, write):
     report = json.loads(cli("explain", write(CHAIN), "--rule", "late", "--json", input=CAT).out)
     assert report["why_not"]["culprit"]["names"]["d"] == [{"number": 1, "form": "the"}]
@@ -275,6 +382,8 @@ def test_explain_shows_the_action_that_fails(cli, write):
     ("arguments", "status", "message"),
     [
         ([], 2, "--sentence s1"),
+        (["-s", "s1", "--word", "6"], 1, "no word 6"),
+        (["-s", "s1", "-s", "s2"], 2, "one sentence at a time"),
         (["-s", "s11"], 1, "no sentence 's11'"),
         (["-s", "s1", "-r", "drpo"], 1, "Did you mean 'drop'?"),
     ],

@@ -44,7 +44,9 @@ def run(cli):
     return succeed
 
 
-@pytest.mark.parametrize("rules", [HEADS, MEND, SPANISH / "es2en.rules"], ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "rules", [HEADS, MEND, SPANISH / "es2en.rules", SPANISH / "spa.rules"], ids=lambda path: path.stem
+)
 def test_rules_pass_check_and_test(run, rules):
     assert "No problems" in run("check", rules, "--strict")
     assert "All passed" in run("test", rules, "--trees", 20, "--jobs", 1)
@@ -99,7 +101,7 @@ def test_spanish_comes_nearer_to_english(run, data, tmp_path):
     halves = [tmp_path / "es.conllu", tmp_path / "en.conllu"]
     for half in halves:
         source = data / "ud" / "pud" / f"{half.name}.xz"
-        run("search", "head [deprel=root]; sentence [sent_id=/w.*/]", source, "-o", half)
+        run("search", "sentence [sent_id=/w.*/]", source, "-o", half)
     found = json.loads(run("distance", *halves, "--head-aware", "--rules", SPANISH / "es2en.rules", "--json"))
 
     assert found["pairs"] == 249

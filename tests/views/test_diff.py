@@ -62,6 +62,37 @@ def test_counts_cover_all_and_agree_with_apply(cli, rules):
     assert cli("diff", rules, "--all", input=CORPUS * 30).out.count("before ") == 30
 
 
+def test_sentences_and_a_rule_are_chosen_as_in_explain(cli, rules):
+    corpus = CORPUS + "# a note\n\n" + conllu("dog/NOUN/0/root")
+    report = json.loads(cli("diff", rules, "-s", 3, "-s", "go", "-r", "verb", "--json", input=corpus).out)
+    assert (report["sentences"], report["changed"]) == (2, 1)
+    assert [(each["line"], each["rules"]) for each in report["shown"]] == [(13, {"verb": 1})]
+
+
+def test_the_name_of_the_output_says_what_it_holds(cli, rules, tmp_path):
+    for name, start in (("x.txt", "car  swap"), ("x.json", "{"), ("x.HTML", "<!doctype html>")):
+        assert cli("diff", rules, "-o", tmp_path / name, input=CORPUS).out == ""
+        assert (tmp_path / name).read_text("utf-8").startswith(start)
+    assert cli("diff", rules, "--to", "html", input=CORPUS).out.endswith("</html>\n")
+    done = cli("diff", rules, "-o", tmp_path / "new.conllu", input=CORPUS)
+    assert done.returncode == 2 and "treerewrite apply" in done.err
+
+
+def test_two_treebanks_are_sent_to_infer_and_score(cli, rules, tmp_path):
+    old, new = tmp_path / "old.txt", tmp_path / "new.conllu"
+    for path in (old, new):
+        path.write_text(CORPUS)
+    done = cli("diff", old, new)
+    assert done.returncode == 2 and "treerewrite infer" in done.err and "treerewrite score" in done.err
+    assert "The rules come before the input" in cli("diff", old, rules).err
+
+
+def test_apply_writes_its_counts_as_diff_does(cli, rules):
+    row = ["swap", "1,001", "1,001"]
+    assert cli("apply", rules, "--stats", input=CAR * 1001).err.split("\n")[1].split() == row
+    assert cli("diff", rules, "-n", 0, input=CAR * 1001).out.split("\n")[1].split() == row
+
+
 def test_a_failed_action_is_listed_and_the_rest_goes_on(cli, rules):
     rules.write_text("rule gone { head x [upos=VERB|DET]; DELETE x }")
     done = cli("diff", rules, input=conllu("go/VERB/0/root", "go") + CAR)
@@ -72,15 +103,13 @@ def test_a_failed_action_is_listed_and_the_rest_goes_on(cli, rules):
 def test_the_page_never_replaces_an_input(cli, rules, tmp_path):
     for name in ("in.conllu", "in.txt"):
         (tmp_path / name).write_text(CORPUS)
-        assert cli("diff", rules, tmp_path / name, "--html", tmp_path / name).returncode == 2
+        assert cli("diff", rules, tmp_path / name, "-o", tmp_path / name).returncode == 2
         assert (tmp_path / name).read_text() == CORPUS
 
 
 def test_the_page_filters_and_turns(cli, rules, tmp_path, page):
     bare = conllu("dog/NOUN/0/root", "dog")
-    assert (
-        cli("diff", rules, "--html", tmp_path / "out.html", "-n", 25, input=bare * 30 + CAR).returncode == 0
-    )
+    assert cli("diff", rules, "-o", tmp_path / "out.html", "-n", 25, input=bare * 30 + CAR).returncode == 0
     page.goto((tmp_path / "out.html").as_uri())
     page.get_by_text("the first 25 of 31").wait_for()
     assert page.locator(".card").count() == 20

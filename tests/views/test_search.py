@@ -82,6 +82,33 @@ def test_counts(cli):
     assert (report["sentences"], report["groups"][0]) == (2, {"values": ["two"], "matches": 2})
 
 
+def test_a_pattern_of_sentence_lines_finds_each_sentence_once(cli, corpus):
+    assert cli("search", "sentence [sent_id=/.*o.*/]", "-c", corpus).out == "2\n"
+    corpus.write_text(CORPUS.replace("root", "ROOT"))
+    assert query("no sentence [sent_id=one]").count(corpus, ["sentence.sent_id"]).groups == {
+        ("two",): 1,
+        ("_",): 1,
+    }
+
+
+@pytest.mark.parametrize(
+    ("pattern", "key"),
+    [
+        ("[upos=NOUN]", "head.Number"),
+        ("[upos=NOUN]", "Number"),
+        ("sentence [sent_id]; head; dep a [form=red]", "head.Number"),
+    ],
+)
+def test_a_head_without_a_name_can_be_counted_by_a_field(corpus, pattern, key):
+    assert query(pattern).count(corpus, [key]).groups == {("Sing",): 1, ("Plur",): 1}
+
+
+def test_no_sentences_or_rows_can_be_asked_for(cli):
+    for command in (["search", ADJECTIVE], ["show"]):
+        done = cli(*command, "-n", 0, input=CORPUS)
+        assert (done.returncode, done.out, done.err) == (0, "", "")
+
+
 def test_rules_and_templates_of_a_file(cli, corpus):
     rules = corpus.with_name("my.rules")
     rules.write_text(
@@ -104,6 +131,8 @@ def test_rules_and_templates_of_a_file(cli, corpus):
         (["head n [upos=NUON]"], "<pattern>:1:14: error"),
         (["head n; DELETE n"], "no actions"),
         ([ADJECTIVE, "--by", "x.lemma"], "Its names are: n, a"),
+        (["[upos=NOUN]", "--by", "x.lemma"], "Its names are: head"),
+        (["sentence [sent_id=one]; dep a"], "starts with its 'head' line"),
         ([ADJECTIVE, "--by", "n.lema"], "Did you mean 'lemma'"),
         ([ADJECTIVE, "--by", "n.UPOS"], "Did you mean 'upos'"),
     ],

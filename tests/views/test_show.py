@@ -62,7 +62,7 @@ def test_awkward_forms_stay_text_in_diagrams(cli, tmp_path, page):
     assert [node.text for node in picture.iter() if node.get("class") == "form"] == SHOWN
     rules = tmp_path / "<u>.rules"
     rules.write_text("rule r { head x; CHANGE x [upos=SYM] }")
-    cli("diff", rules, "--html", tmp_path / "out.html", input=HOSTILE)
+    cli("diff", rules, "-o", tmp_path / "out.html", input=HOSTILE)
     page.goto((tmp_path / "out.html").as_uri())
     page.get_by_text("Page 1 of 1").wait_for()
     assert page.locator(".form").all_text_contents() == SHOWN * 2

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from treerewrite.authoring.misses import Miss, nearest_misses
-from treerewrite.authoring.probing import Names, matches, queries
+from treerewrite.authoring.probing import Names, involves, matches, queries
 from treerewrite.errors import ActionError, TreerewriteError, did_you_mean
 from treerewrite.language import syntax as ast
 from treerewrite.ruleset import RuleSet
@@ -58,7 +58,7 @@ class WhyNot:
     """`culprit` is the match of another rule that took this one's match away, or that made one too late."""
 
     rule: ast.Rule
-    reason: Literal["fired", "missed", "taken", "too early", "not reached"]
+    reason: Literal["fired", "missed", "taken", "too early", "passed over", "not reached"]
     message: str
     misses: tuple[Miss, ...] = ()
     culprit: Firing | None = None
@@ -116,16 +116,16 @@ def trace(rules: RuleSet, sentence: Sentence) -> Trace:
     return found
 
 
-def why_not(rules: RuleSet, name: str, sentence: Sentence) -> WhyNot:
-    """Why a rule did not fire on a sentence when the whole file ran."""
+def why_not(rules: RuleSet, name: str, sentence: Sentence, word: int | None = None) -> WhyNot:
+    """Why a rule did not fire on a sentence, or on one `word` of it, when the whole file ran."""
     if nfc(name) not in rules.names:
         hint = did_you_mean(name, rules.names) or f" Its rules are: {', '.join(rules.names)}"
         raise TreerewriteError(f"{rules.file.name} has no rule '{name}'.{hint}")
     index = rules.names.index(nfc(name))
     rule, run = rules.file.rules[index], trace(rules, sentence)
-    if any(firing.index == index for firing in run.firings):
+    if any(firing.index == index and involves(firing.names, word) for firing in run.firings):
         return WhyNot(rule, "fired", f"rule '{name}' fired")
-    turn = next((n for n, firing in enumerate(run.firings) if firing.index > index), len(run.firings))
+    turn = next((n for n, firing in enumerate(run.firings) if firing.index >= index), len(run.firings))
     if run.error and run.error.rule in rules.names[:index] and turn == len(run.firings):
         return WhyNot(
             rule, "not reached", f"rule '{name}' did not run, as '{run.error.rule}' failed before it"
@@ -133,19 +133,32 @@ def why_not(rules: RuleSet, name: str, sentence: Sentence) -> WhyNot:
 
     query = queries(rules.file, [rule.pattern])
     states = [run.before, *(firing.after for firing in run.firings)]
-    matched = [bool(matches(query, state, 1)) for state in states]
-    misses = tuple(nearest_misses(rules.file, rule.pattern, [states[turn]]))
+    matched = [bool(matches(query, state, 1, lambda names: involves(names, word))) for state in states]
+    there = f" for {sentence.quote(word)}" if word else ""
+    # With `word`, the rule may have fired elsewhere in the sentence, or failed there.
+    own = [n for n, firing in enumerate(run.firings) if firing.index == index]
+    if lost := [n for n in own if matched[n] and not matched[n + 1]]:
+        message = f"rule '{name}' had a match{there}, but another of its own matches took it away"
+        return WhyNot(rule, "taken", message, (), run.firings[lost[-1]])
+    if own and run.error and matched[-1] and own[-1] == len(run.firings) - 1:
+        return WhyNot(rule, "not reached", f"rule '{name}' failed before it came to its match{there}")
+    if any(matched[n] or matched[n + 1] for n in own):
+        message = f"rule '{name}' has a match{there}, but "
+        if rule.once and matched[turn]:
+            return WhyNot(rule, "passed over", message + "'once' applies only the first at each head")
+        return WhyNot(rule, "passed over", message + "its own actions made it, too late for its one walk")
+    misses = tuple(nearest_misses(rules.file, rule.pattern, [states[turn]], word=word))
     # A tree in the middle of another rule's walk is one that this rule could never have seen.
     indexes = [None, *(firing.index for firing in run.firings), None]
     seen = [n for n in range(len(states)) if matched[n] and indexes[n] != indexes[n + 1]]
     if any(n < turn for n in seen):
         culprit = run.firings[max(n for n in range(turn) if matched[n])]
-        message = f"rule '{name}' had a match, but the earlier rule '{culprit.rule.name}' took it away"
+        message = f"rule '{name}' had a match{there}, but the earlier rule '{culprit.rule.name}' took it away"
         return WhyNot(rule, "taken", message, misses[:1], culprit)
     if later := [n for n in seen if n > turn]:
         culprit = run.firings[max(n for n in range(later[0]) if not matched[n])]
-        message = (
-            f"rule '{name}' would match only after the later rule '{culprit.rule.name}'. Move it below that"
-        )
+        later_rule = f"the later rule '{culprit.rule.name}'"
+        message = f"rule '{name}' would match{there} only after {later_rule}. Move it below that"
         return WhyNot(rule, "too early", message, misses[:1], culprit)
-    return WhyNot(rule, "missed", f"rule '{name}' does not match", misses)
+    verdict = f"has no match{there}" if word else "does not match"
+    return WhyNot(rule, "missed", f"rule '{name}' {verdict}", misses)

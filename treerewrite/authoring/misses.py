@@ -5,6 +5,7 @@ Nothing here matches by itself. It compiles the pattern with conditions left out
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -40,13 +41,32 @@ class _Condition(NamedTuple):
     part: ast.Test | ast.Place | tuple[tuple[ast.Test, ...], ...] | None
 
 
+class _Pin(NamedTuple):
+    """A name that must stand for this word."""
+
+    name: str
+    word: int
+
+    def holds(self, names: Names) -> bool:
+        return names.get(self.name) == self.word
+
+
 def nearest_misses(
-    file: ast.RuleFile, pattern: ast.Pattern, sentences: Sequence[Sentence], count: int = 3
+    file: ast.RuleFile,
+    pattern: ast.Pattern,
+    sentences: Sequence[Sentence],
+    count: int = 3,
+    word: int | None = None,
 ) -> list[Miss]:
-    """The nearest first, and no two for the same condition. The pattern must match no sentence."""
+    """The nearest first, and no two for the same condition. The pattern must match no sentence.
+
+    With `word`, only the misses that have that word count, and the pattern may match elsewhere.
+    """
     inspector = Inspector(file)
     readings = [
-        _Reading(file, flat, sentences, inspector) for flat in islice(_flatten(pattern), _MAX_READINGS)
+        _Reading(file, flat, sentences, inspector, pin)
+        for flat in islice(_flatten(pattern), _MAX_READINGS)
+        for pin in ([_Pin(name, word) for name in _required(flat)] if word else [None])
     ]
     for reading in readings:
         if hits := reading.hits(frozenset()):
@@ -82,6 +102,13 @@ def _flatten(pattern: ast.Pattern) -> Iterator[Flat]:
     )
 
 
+def _required(lines: Flat) -> list[str]:
+    """The names that every match binds."""
+    own = [line for line in lines if isinstance(line, ast.Line)]
+    optional = {line.name for line in own if line.prefix}
+    return list(dict.fromkeys(line.name for line in own if line.name and line.name not in optional))
+
+
 def _bound(names: Names) -> dict[str, int]:
     return {name: word for name, word in names.items() if word and isinstance(word, int)}
 
@@ -99,12 +126,18 @@ class _Reading:
     """A pattern without alternatives, as a list of conditions."""
 
     def __init__(
-        self, file: ast.RuleFile, lines: Flat, sentences: Sequence[Sentence], inspector: Inspector
+        self,
+        file: ast.RuleFile,
+        lines: Flat,
+        sentences: Sequence[Sentence],
+        inspector: Inspector,
+        pin: _Pin | None,
     ) -> None:
         self.file = file
         self.lines = lines
         self.sentences = sentences
         self.inspector = inspector
+        self.pin = pin
         self.conditions: list[_Condition] = []
         self.unbound: set[_Condition] = set()
         """Lines that need a name from an alternative that is not taken."""
@@ -123,7 +156,13 @@ class _Reading:
                     whole = [None] * (line.relation not in ("head", "sentence"))
                     self.conditions += [_Condition(nth, part) for part in [*whole, *tests, *line.places]]
 
-    def without(self, dropped: frozenset[_Condition]) -> ast.Pattern:
+    @cached_property
+    def doubted(self) -> list[_Condition]:
+        """The conditions that may go: all but those without which a pinned name would name nothing."""
+        pin = self.pin
+        return [c for c in self.conditions if not pin or pin.name in _required(self.without(frozenset([c])))]
+
+    def without(self, dropped: frozenset[_Condition]) -> Flat:
         """Dropping a line's word also drops the lines that need it."""
         kept: list[ast.Line | ast.No] = []
         named: set[str | None] = set()
@@ -147,18 +186,19 @@ class _Reading:
         if self.unbound and not dropped:
             return []
         query: RuleSet = queries(self.file, [self.without(dropped)])
-        found = ([(s, names) for names in matches(query, s, 100)] for s in self.sentences)
+        wanted = self.pin.holds if self.pin else None
+        found = ([(s, names) for names in matches(query, s, 100, wanted)] for s in self.sentences)
         return [hit for each in islice(filter(None, found), limit) for hit in each]
 
     def misses_by_one(self) -> Iterator[Ranked]:
-        for condition in [] if self.unbound else self.conditions:
+        for condition in [] if self.unbound else self.doubted:
             yield from self._best([condition])
 
     def miss_by_several(self) -> Iterator[Ranked]:
         """Take the conditions in written order, and keep each that still leaves a match."""
         failed = sorted(self.unbound, key=lambda condition: condition.line)
-        for nth, condition in enumerate(self.conditions):
-            dropped = frozenset(failed + self.conditions[nth + 1 :])
+        for nth, condition in enumerate(self.doubted):
+            dropped = frozenset(failed + self.doubted[nth + 1 :])
             if not self.hits(dropped):
                 failed.append(condition)
         yield from self._best(failed)

@@ -32,17 +32,24 @@ def queries(file: ast.RuleFile, patterns: Iterable[ast.Pattern]) -> RuleSet:
     return RuleSet(replace(file, steps=tuple(ast.Rule("query", pattern) for pattern in patterns)))
 
 
+def involves(names: Names, word: int | None) -> bool:
+    """Whether a match has this word, under any name. Every match has None."""
+    return word is None or any(word in (w if isinstance(w, list) else [w]) for w in names.values())
+
+
 class _Enough(Exception):
     pass
 
 
 class _Collector:
-    def __init__(self, limit: int) -> None:
+    def __init__(self, limit: int, wanted: Callable[[Names], bool] | None) -> None:
         self.limit = limit
+        self.wanted = wanted
         self.found: list[Names] = []
 
     def matched(self, rule: int, sentence: Sentence, words: Names) -> None:
-        self.found.append(words)
+        if self.wanted is None or self.wanted(words):
+            self.found.append(words)
         if len(self.found) == self.limit:
             raise _Enough
 
@@ -50,9 +57,11 @@ class _Collector:
         pass
 
 
-def matches(query: RuleSet, sentence: Sentence, limit: int = 500) -> list[Names]:
+def matches(
+    query: RuleSet, sentence: Sentence, limit: int = 500, wanted: Callable[[Names], bool] | None = None
+) -> list[Names]:
     """The first matches of a query. One that runs into the engine's limits gives what it had by then."""
-    collector = _Collector(limit)
+    collector = _Collector(limit, wanted)
     with suppress(_Enough, ActionError):
         query.run(sentence, collector)
     return collector.found

@@ -7,6 +7,8 @@ from treerewrite.authoring import sieve
 from treerewrite.authoring.searching import Query
 from treerewrite.errors import Diagnostic, RuleError, TreerewriteError, did_you_mean
 from treerewrite.language import syntax as ast
+from treerewrite.language.parsing import parse
+from treerewrite.language.remarks import Remarks
 from treerewrite.ruleset import RuleSet, compile, load
 
 _FILE = "<pattern>"
@@ -18,14 +20,23 @@ def from_text(pattern: str, rules: str | None = None) -> Query:
     if pattern.lstrip().startswith("["):
         pattern = f"head {pattern.lstrip()}"
     imported = "" if rules is None else f'import "{os.path.abspath(load(rules).file.name)}"; '
+    root = "head; no parent" if _is_about_sentence(pattern) else ""
     try:
-        compiled = compile(f"{imported}rule {_RULE} {{\n{pattern}\n}}", name=_FILE)
+        compiled = compile(f"{imported}rule {_RULE} {{{root}\n{pattern}\n}}", name=_FILE)
     except RuleError as error:
         raise RuleError(_as_typed(found, pattern) for found in error.diagnostics) from None
     rule = next(rule for rule in compiled.file.rules if rule.name == _RULE)
     if rule.actions:
         raise TreerewriteError("a search has no actions. To see what they do, use 'treerewrite diff'")
     return _query(compiled.file, rule, [_as_typed(found, pattern) for found in compiled.warnings])
+
+
+def _is_about_sentence(pattern: str) -> bool:
+    """Whether it has `sentence` lines and no others."""
+    rules = parse(f"rule {_RULE} {{\n{pattern}\n}}", _FILE, Remarks())
+    lines = [line for rule in rules if isinstance(rule, ast.Rule) for line in rule.pattern]
+    has_template = any(isinstance(line, ast.Match) for line in lines)
+    return not has_template and {line.relation for line in ast.all_lines(tuple(lines))} == {"sentence"}
 
 
 def from_file(path: str, name: str | None = None) -> Query:
@@ -48,7 +59,8 @@ def from_file(path: str, name: str | None = None) -> Query:
 
 def _query(file: ast.RuleFile, rule: ast.Rule, warnings: list[Diagnostic]) -> Query:
     program = RuleSet(replace(file, steps=(replace(rule, actions=()),))).program
-    return Query(program, _names(rule.pattern), sieve.needs(rule.pattern, file.lists), warnings)
+    nameless = not any(line.name for line in ast.all_lines(rule.pattern) if line.relation == "head")
+    return Query(program, _names(rule.pattern), sieve.needs(rule.pattern, file.lists), warnings, nameless)
 
 
 def _names(pattern: ast.Pattern) -> tuple[str, ...]:

@@ -25,6 +25,8 @@ Match = dict[str, int | list[int]]
 """The number of each name's word: 0 if it is unbound, and a list for an `every` name."""
 
 UNBOUND = "(none)"
+_HEAD = "head"
+"""In a key, a head that the pattern does not name."""
 _FEW, _HEAD_START = 20, 300
 """Reading so few sentences of a chunk costs less than sending it to a worker, with some leeway."""
 _COLUMNS = ("form", "lemma", "upos", "xpos", "deprel", "feats")
@@ -54,9 +56,12 @@ class Key(NamedTuple):
         return f"{self.word}.{self.field}".strip(".")
 
     def read(self, s: Sentence, match: Match, file: str) -> str:
-        if self.word not in match:
+        if self.word in match:
+            bound = match[self.word]
+        elif self.word == _HEAD:
+            bound = next(word for label, word in match.items() if label.startswith("head#"))
+        else:
             return s.comment(self.field) or "_" if self.word else file
-        bound = match[self.word]
         if not bound:
             return UNBOUND
         if isinstance(bound, int):
@@ -106,6 +111,7 @@ class Query:
     names: tuple[str, ...]
     needs: list[tuple[bytes, ...]]
     warnings: list[Diagnostic]
+    nameless_head: bool = False
     sound: frozenset[str] = frozenset()
     """Files with no broken sentence. Only in these is a sentence passed over for lack of what is needed."""
 
@@ -114,13 +120,16 @@ class Query:
         word, _, field = text.strip().partition(".")
         if word == "file" and not field:
             return Key("", "file")
-        if word not in self.names and not (word == "sentence" and field):
-            names = f"Its names are: {', '.join(self.names)}" if self.names else "Name a word: head n [...]"
+        names = (*[_HEAD] * self.nameless_head, *self.names)
+        if not self.names and (word == "misc" or not (field or word == _HEAD)):
+            word, field = _HEAD, text.strip()
+        if word not in names and not (word == "sentence" and field):
             raise TreerewriteError(
-                f"'{text}' must start with a name of the pattern, as n.lemma does. {names}"
+                f"'{text}' must start with a name of the pattern, as {names[0]}.lemma does. "
+                f"Its names are: {', '.join(names)}"
             )
         known = (*_COLUMNS, "side")
-        if word not in self.names or field in known or field.startswith("misc."):
+        if word not in names or field in known or field.startswith("misc."):
             return Key(word, field or "form")
         if field[:1].isupper() and not (field.isupper() and field.lower() in known):
             return Key(word, field)

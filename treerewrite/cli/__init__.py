@@ -10,7 +10,8 @@ from importlib import import_module
 import click
 
 from treerewrite import __version__
-from treerewrite.errors import RuleError, TreerewriteError, did_you_mean
+from treerewrite.cli.options import show_error
+from treerewrite.errors import TreerewriteError, did_you_mean
 
 SECTIONS = {
     "Rewrite and search": ("apply", "diff", "search", "show"),
@@ -47,10 +48,8 @@ class _Commands(click.Group):
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
             ctx.exit(130)
-        except RuleError as error:
-            click.echo(str(error), err=True)
         except (TreerewriteError, OSError) as error:
-            click.echo(f"error: {error}", err=True)
+            show_error(error)
         ctx.exit(1)
 
 

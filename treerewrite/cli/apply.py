@@ -137,7 +137,7 @@ def _show_counts(report: "Report") -> None:
     width = max(map(len, ["rule", *report.matches]))
     lines = [f"{'rule':{width}}  {'matches':>9}  {'sentences':>9}"]
     lines += [
-        f"{name:{width}}  {n:9}  {report.sentences_matched[name]:9}" for name, n in report.matches.items()
+        f"{name:{width}}  {n:9,}  {report.sentences_matched[name]:9,}" for name, n in report.matches.items()
     ]
     lines.append(
         f"{report.changed:,} of {report.sentences:,} sentences changed ({report.words:,} words read)."

@@ -2,31 +2,35 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING
 
 import click
 
-from treerewrite.cli import options
+from treerewrite.cli import options, rule_files
 
 if TYPE_CHECKING:
     from treerewrite.authoring.diffing import Change, DryRun
 
 _IN_A_TERMINAL, _IN_A_VIEW, _IN_A_PAGE = 20, 200, 2500
+_KINDS = ("text", "html", "json")
 
 
-@click.command("diff", epilog="Example: treerewrite diff ar2nl.rules in.conllu --html changes.html")
+@click.command("diff", epilog="Example: treerewrite diff ar2nl.rules in.conllu -o changes.html")
 @click.argument("rules")
 @options.inputs_argument
-@click.option("--rule", metavar="NAME", help="Show only what this rule does. The others still run.")
-@click.option("--html", metavar="FILE", help="Write one page of arc diagrams, with a view for each rule.")
+@options.rule_option("Show only what this rule does. The others still run.")
+@options.sentence_option
+@options.output_option
 @click.option(
-    "-n",
-    "--limit",
-    type=click.IntRange(min=0),
-    metavar="N",
-    help=f"Show N sentences: by default {_IN_A_TERMINAL}, or up to {_IN_A_VIEW} in each view of a page. "
-    "The counts always cover all.",
+    "--to",
+    type=click.Choice(_KINDS),
+    help="Terminal trees (the default), one page of arc diagrams with a view for each rule "
+    "(also by -o x.html), or JSON.",
+)
+@options.limit_option(
+    f"Show the first N sentences: by default {_IN_A_TERMINAL}, or up to {_IN_A_VIEW} in each view of a page. "
+    "The counts always cover all."
 )
 @click.option("--all", "everything", is_flag=True, help="Show every changed sentence.")
 @click.option("--features", is_flag=True, help="Show lemmas and features in terminal trees.")
@@ -41,7 +45,9 @@ def command(
     rules: str,
     inputs: tuple[str, ...],
     rule: str | None,
-    html: str | None,
+    wanted: tuple[str, ...],
+    output: str | None,
+    to: str | None,
     limit: int | None,
     everything: bool,
     features: bool,
@@ -54,59 +60,85 @@ def command(
     """Show what rules would change, without writing it.
 
     It ends with a count for each rule. If an action fails, it goes on, lists the sentences and exits with 1.
+    Repeat --sentence for more than one.
     """
     from treerewrite.authoring.diffing import DryRun
+    from treerewrite.authoring.picking import pick_chunks
     from treerewrite.corpus.chunks import read_chunks
     from treerewrite.corpus.output import open_output
 
     if everything and limit is not None:
         raise click.UsageError("Give only one of --limit and --all.")
-    if html and html.lower().endswith((".conllu", ".conllu.gz", ".rules")):
-        raise click.UsageError(
-            f"--html takes the name of the page to write, such as changes.html, not {html}."
-        )
-    if html == "-" and as_json:
-        raise click.UsageError("The page and the JSON cannot both go to standard output.")
+    _refuse_other_jobs(rules, inputs, output)
+    kind = options.output_kind(_KINDS, to, as_json, output)
     compiled = options.load_rules(rules, only, skip)
     files = options.input_files(inputs)
-    options.refuse_to_replace(html, [*files, rules])
-    views = [rule] if rule or not html else [None, *compiled.names]
+    options.refuse_to_replace(output, [*files, rules])
+    views = [rule] if rule or kind != "html" else [None, *compiled.names]
     if limit is None and not everything:
-        limit = max(_IN_A_TERMINAL, min(_IN_A_VIEW, _IN_A_PAGE // len(views)) * bool(html))
+        limit = max(_IN_A_TERMINAL, min(_IN_A_VIEW, _IN_A_PAGE // len(views)) * (kind == "html"))
     run = DryRun(compiled, views, limit)
-    shown: list[object] = []
-    if html:
-        from treerewrite.views.page import page
+    watched = output in (None, "-") and sys.stdout.isatty()
+    with ExitStack() as stack:
+        bar = options.progress_bar("Comparing", options.total_bytes(files))
+        progress = stack.enter_context(bar) if output not in (None, "-") else None
+        chunks = pick_chunks(files, wanted, encoding) if wanted else read_chunks(files, encoding, progress)
+        changes = stack.enter_context(closing(run.changes(chunks, jobs)))
+        stream = stack.enter_context(open_output(output))
+        if kind == "html":
+            from treerewrite.views.page import page
 
-        with options.progress_bar("Comparing", options.total_bytes(files)) as progress:
-            changes = run.changes(read_chunks(files, encoding, progress), jobs)
-            with closing(changes), open_output(html) as stream:
-                stream.writelines(part.encode(errors="replace") for part in page(run, changes, rules, files))
-    else:
-        with closing(run.changes(read_chunks(files, encoding), jobs)) as changes:
-            shown = [each.as_json() for each in changes] if as_json else list(_print(changes, features))
-
-    if as_json:
-        report = run.report.as_json()
-        report |= {"failed": report.pop("kept"), "errors": list(map(str, run.failures))}
-        options.print_json(report if html else {**report, "shown": shown})
-    else:
-        click.echo(_summary(run, rule, None if html else len(shown)), err=html == "-")
-        for failure in run.failures:
-            click.echo(f"error: {failure}", err=True)
+            parts = page(run, changes, rules, files)
+        else:
+            parts = _json(run, changes) if kind == "json" else _text(run, changes, rule, features, watched)
+        for part in parts:
+            stream.write(part.encode(errors="replace"))
+            if watched:
+                stream.flush()
+    if kind == "html":
+        click.echo(_summary(run, rule, None), err=True)
+    for failure in run.failures if kind != "json" else ():
+        click.echo(f"error: {failure}", err=True)
     context.exit(bool(run.failures))
 
 
-def _print(changes: Iterable["Change"], features: bool) -> Iterator[None]:
+def _refuse_other_jobs(rules: str, inputs: tuple[str, ...], output: str | None) -> None:
+    if inputs and all(map(rule_files.is_treebank, (rules, *inputs))):
+        raise click.UsageError(
+            f"diff shows what a rule file would change, and {rules} is not one. To compare two treebanks, "
+            "use 'treerewrite infer', which sums up their differences as rules, "
+            "or 'treerewrite score', which counts them."
+        )
+    if options.suffix_of(output) in ("conllu", "rules", "svg", "tex", "png", "pdf"):
+        raise click.UsageError(
+            f"diff writes a report, as .html, .txt or .json, not {output}. "
+            "To write the new trees, use 'treerewrite apply'."
+        )
+
+
+def _json(run: "DryRun", changes: Iterable["Change"]) -> Iterator[str]:
+    import json
+
+    shown = [each.as_json() for each in changes]
+    report = run.report.as_json()
+    report |= {"failed": report.pop("kept"), "errors": list(map(str, run.failures)), "shown": shown}
+    yield json.dumps(report, ensure_ascii=False, indent=2) + "\n"
+
+
+def _text(
+    run: "DryRun", changes: Iterable["Change"], rule: str | None, features: bool, watched: bool
+) -> Iterator[str]:
     from treerewrite.views import terminal
 
+    shown = 0
     for change in changes:
+        shown += 1
         before, after, matches, counts, _ = change.difference
         fired = ", ".join(name + f" ×{count}" * (count > 1) for name, count in counts.items())
-        width = None if sys.stdout.isatty() else 160
+        width = None if watched else 160
         trees = terminal.before_and_after(before, after, *matches, features=features, width=width)
-        terminal.show(terminal.heading(change.name, fired) + "\n" + trees + "\n")
-        yield None
+        yield terminal.rendered(terminal.heading(change.name, fired) + "\n" + trees + "\n", watched)
+    yield _summary(run, rule, shown) + "\n"
 
 
 def _summary(run: "DryRun", rule: str | None, shown: int | None) -> str:
@@ -123,5 +155,5 @@ def _summary(run: "DryRun", rule: str | None, shown: int | None) -> str:
     if report.kept:
         lines.append(f"An action fails in {counted(report.kept, 'sentence')}.")
     if shown and shown < (report.sentences_matched[rule] if rule else report.changed):
-        lines.append(f"Shown: the first {shown:,}. For others, use --rule NAME, --all or --html FILE.")
+        lines.append(f"Shown: the first {shown:,}. For others, use --rule NAME, --all or -o FILE.html.")
     return "\n".join(lines)

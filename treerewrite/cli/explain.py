@@ -14,10 +14,14 @@ from treerewrite.errors import TreerewriteError
 )
 @click.argument("rules")
 @options.inputs_argument
+@options.sentence_option
+@options.rule_option("Show only this rule or, if it did not fire, why not.")
 @click.option(
-    "-s", "--sentence", "wanted", metavar="ID", help="The sentence's sent_id or, failing that, its number."
+    "--word",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Only matches and misses with the word of this ID.",
 )
-@click.option("-r", "--rule", metavar="NAME", help="Show only this rule or, if it did not fire, why not.")
 @click.option("--features", is_flag=True, help="Show lemmas and features too.")
 @options.only_option
 @options.skip_option
@@ -26,8 +30,9 @@ from treerewrite.errors import TreerewriteError
 def command(
     rules: str,
     inputs: tuple[str, ...],
-    wanted: str | None,
+    wanted: tuple[str, ...],
     rule: str | None,
+    word: int | None,
     features: bool,
     only: tuple[str, ...],
     skip: tuple[str, ...],
@@ -38,25 +43,30 @@ def command(
 
     It shows each rule that fired, the words that its names matched, and the tree after each action. For a
     rule that did not fire, --rule shows the nearest miss, or the earlier rule that took its match away.
+    If several words come near, --word says which you mean.
     """
     from treerewrite.authoring.explaining import trace, why_not
     from treerewrite.authoring.picking import pick
     from treerewrite.corpus.chunks import read_sentences
     from treerewrite.views import explanations, terminal
 
+    if len(wanted) > 1:
+        raise click.UsageError("explain follows one sentence at a time. For several, use 'treerewrite diff'.")
     compiled = options.load_rules(rules, only, skip)
     files = options.input_files(inputs)
-    found = pick(files, [wanted], encoding) if wanted else list(islice(read_sentences(files, encoding), 2))
+    found = pick(files, wanted, encoding) if wanted else list(islice(read_sentences(files, encoding), 2))
     if not found:
         raise TreerewriteError("the input has no sentences")
     if len(found) > 1:
         raise click.UsageError(
             f"The input has several sentences. Choose one, as in --sentence {found[0].sent_id or 1}"
         )
-    why = None if rule is None else why_not(compiled, rule, found[0])
+    if word and word > found[0].size:
+        raise TreerewriteError(f"there is no word {word}: the sentence's last is {found[0].size}")
+    why = None if rule is None else why_not(compiled, rule, found[0], word)
     run = trace(compiled, found[0])
     if as_json:
-        options.print_json(explanations.explanation_json(run, why))
+        options.print_json(explanations.explanation_json(run, why, word))
     else:
-        terminal.show(explanations.explanation_text(run, why, compiled.file, features))
+        terminal.show(explanations.explanation_text(run, why, compiled.file, features, word))
     sys.exit(1 if run.error else 0)

@@ -1,17 +1,15 @@
 """`treerewrite format`."""
 
-import os
 import sys
-from pathlib import Path
 
 import click
 
-from treerewrite.cli import options
-from treerewrite.errors import RuleError, TreerewriteError
+from treerewrite.cli import options, rule_files
+from treerewrite.errors import TreerewriteError
 
 
 @click.command("format", epilog="Example: treerewrite format my.rules")
-@click.argument("paths", metavar="RULES...", nargs=-1, required=True)
+@rule_files.rules_argument
 @click.option("--check", is_flag=True, help="Change nothing, and exit with 1 if a file is untidy.")
 @click.option("--diff", "as_diff", is_flag=True, help="Like --check, and show what would change.")
 @options.json_option
@@ -34,7 +32,7 @@ def command(
     if as_json and (as_diff or ("-" in paths and not dry)):
         raise click.UsageError("--json cannot share standard output with a diff or with tidied rules.")
     untidy, errors = [], []
-    for file in [file for path in paths for file in _files(path)]:
+    for file in rule_files.expand(paths):
         try:
             data = b"".join(read_pieces(file))
             decode(data, shown(file))
@@ -44,7 +42,7 @@ def command(
                 write_text(file, tidy)
         except TreerewriteError as error:
             errors.append(str(error))
-            click.echo(error if isinstance(error, RuleError) else f"error: {error}", err=True)
+            options.show_error(error)
             continue
         if tidy != text:
             untidy.append(file)
@@ -55,12 +53,3 @@ def command(
     if as_json:
         options.print_json({"untidy" if dry else "tidied": untidy, "errors": errors})
     context.exit(bool(errors or (dry and untidy)))
-
-
-def _files(path: str) -> list[str]:
-    if not os.path.isdir(path):
-        return [path]
-    found = sorted(str(file) for file in Path(path).rglob("[!.]*.rules") if file.is_file())
-    if not found:
-        raise TreerewriteError(f"the folder {path} has no .rules files")
-    return found

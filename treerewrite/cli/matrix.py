@@ -12,7 +12,7 @@ from treerewrite.cli import measuring, options
 )
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option("--csv", metavar="FILE", help="Write the matrix as CSV; - is standard output.")
-@click.option("--heatmap", "--plot", metavar="FILE", help="Draw a clustered heatmap: .png, .svg or .pdf.")
+@click.option("--heatmap", metavar="FILE", help="Draw a clustered heatmap: .png, .svg or .pdf.")
 @measuring.measure_options
 @measuring.rules_options("the treebank of each row")
 @measuring.reading_options

@@ -56,7 +56,6 @@ tree_options = _together(
 measure_options = _together(
     click.option(
         "--measure",
-        "--by",
         type=click.Choice(MEASURES),
         default="jaccard",
         show_default=True,

@@ -4,9 +4,11 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
+
+from treerewrite.errors import RuleError, TreerewriteError
 
 if TYPE_CHECKING:
     from treerewrite.ruleset import RuleSet
@@ -30,6 +32,39 @@ only_option = click.option(
 skip_option = click.option(
     "--skip", multiple=True, metavar="NAME", help="Leave this rule out. Repeat it, or use commas or *."
 )
+sentence_option = click.option(
+    "-s",
+    "--sentence",
+    "wanted",
+    multiple=True,
+    metavar="ID",
+    help="Only the sentence with this sent_id or, failing that, this number.",
+)
+
+
+def rule_option(help: str) -> Callable[[Any], Any]:
+    return click.option("-r", "--rule", metavar="NAME", help=help)
+
+
+def limit_option(help: str) -> Callable[[Any], Any]:
+    return click.option("-n", "--limit", type=click.IntRange(min=0), metavar="N", help=help)
+
+
+def suffix_of(output: str | None) -> str:
+    """The ending that says what an output holds, such as "tsv" for hits.tsv.gz."""
+    name = (output or "").lower().removesuffix(".gz").removesuffix(".xz").removesuffix(".bz2")
+    return os.path.splitext(name)[1][1:]
+
+
+def output_kind(kinds: Sequence[str], to: str | None, as_json: bool, output: str | None) -> str:
+    """What --to or --json asks for, or else what the output's name says, or else the first of the kinds."""
+    if as_json and to not in (None, "json"):
+        raise click.UsageError("Give only one of --json and --to.")
+    return "json" if as_json else to or (suffix_of(output) if suffix_of(output) in kinds else kinds[0])
+
+
+def show_error(error: TreerewriteError | OSError) -> None:
+    click.echo(error if isinstance(error, RuleError) else f"error: {error}", err=True)
 
 
 def load_rules(name: str, only: Sequence[str] = (), skip: Sequence[str] = ()) -> "RuleSet":
@@ -54,7 +89,6 @@ def input_files(inputs: Sequence[str]) -> list[str]:
 def refuse_to_replace(outputs: str | Sequence[str | None] | None, inputs: Sequence[str | None]) -> None:
     """Stop before an output, or one of several, is written over something that it is made from."""
     from treerewrite.corpus.sources import expand
-    from treerewrite.errors import TreerewriteError
 
     files = [name for name in inputs if name]
     for folder in list(filter(os.path.isdir, files)):

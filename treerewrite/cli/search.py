@@ -1,6 +1,5 @@
 """`treerewrite search`."""
 
-import os
 import sys
 from contextlib import closing
 from itertools import chain, islice
@@ -35,9 +34,9 @@ _KINDS = ("text", "tree", "conllu", "tsv", "json")
     multiple=True,
     metavar="KEY",
     help="Count by n.lemma, n.Case, n.misc.Gloss, n.side (of its head), sentence.KEY or file. "
-    "Two keys give a two-way table.",
+    "A head with no name is head, as in head.Case. Two keys give a two-way table.",
 )
-@click.option("-n", "--limit", type=click.IntRange(min=1), metavar="N", help="At most N sentences or rows.")
+@options.limit_option("Show the first N sentences, or rows of a table.")
 @click.option("--features", is_flag=True, help="Show lemmas and features in trees.")
 @options.output_option
 @options.encoding_option
@@ -64,10 +63,7 @@ def command(
     from treerewrite.authoring.searching import query
     from treerewrite.corpus.output import open_output, write_text
 
-    suffix = os.path.splitext((output or "").removesuffix(".gz").removesuffix(".xz").removesuffix(".bz2"))[1]
-    if as_json and to not in (None, "json"):
-        raise click.UsageError("Give only one of --json and --to.")
-    kind = "json" if as_json else to or (suffix[1:] if suffix[1:] in _KINDS else "text")
+    kind = options.output_kind(_KINDS, to, as_json, output)
     names = [name for several in by for name in several.split(",")]
     if (count or names) and kind in ("tree", "conllu"):
         raise click.UsageError("Counts are printed as text, tsv or json.")
@@ -86,7 +82,7 @@ def command(
 
     watched = output is None and sys.stdout.isatty()
     printer = Printer(kind, found.names, watched, features)
-    texts = found.map(printer, files, jobs=1 if watched or limit else jobs, encoding=encoding)
+    texts = found.map(printer, files, jobs=1 if watched or limit is not None else jobs, encoding=encoding)
     with closing(texts), open_output(output) as stream:
         first = list(islice(texts, 1))
         for text in printer.joined(islice(chain(first, texts), limit)):

@@ -1,6 +1,5 @@
 """`treerewrite show`."""
 
-import os
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
@@ -15,21 +14,14 @@ from treerewrite.errors import TreerewriteError
 if TYPE_CHECKING:
     from treerewrite.trees.sentence import Sentence
 
-_SUFFIXES = {".svg": "svg", ".tex": "tikz", ".tikz": "tikz"}
+_SUFFIXES = {"svg": "svg", "tex": "tikz", "tikz": "tikz"}
 _MOST_IN_A_PICTURE = 100
 
 
 @click.command("show", epilog="Example: treerewrite show in.conllu --sentence n01001011 -o tree.svg")
 @options.inputs_argument
-@click.option(
-    "-s",
-    "--sentence",
-    "wanted",
-    multiple=True,
-    metavar="ID",
-    help="Show the sentence with this sent_id or, failing that, this number. Repeat it for more.",
-)
-@click.option("-n", "--limit", type=click.IntRange(min=1), metavar="N", help="Show the first N sentences.")
+@options.sentence_option
+@options.limit_option("Show the first N sentences.")
 @click.option(
     "--to",
     type=click.Choice(["tree", "svg", "tikz", "example"]),
@@ -52,14 +44,17 @@ def command(
     output: str | None,
     encoding: str,
 ) -> None:
-    """Draw sentences as trees, SVG, LaTeX or examples."""
+    """Draw sentences as trees, SVG, LaTeX or examples.
+
+    Repeat --sentence for more than one.
+    """
     from treerewrite.authoring.picking import pick
     from treerewrite.corpus.chunks import read_sentences
     from treerewrite.corpus.output import open_output
 
-    suffix = os.path.splitext(output or "")[1].lower()
-    if to is None and suffix in (".png", ".pdf", ".jpg", ".html"):
-        raise click.UsageError(f"A diagram is written as .svg or .tex, not {suffix}.")
+    suffix = options.suffix_of(output)
+    if to is None and suffix in ("png", "pdf", "jpg", "html"):
+        raise click.UsageError(f"A diagram is written as .svg or .tex, not .{suffix}.")
     files = options.input_files(inputs)
     options.refuse_to_replace(output, files)
     sentences = islice(pick(files, wanted, encoding) if wanted else read_sentences(files, encoding), limit)
@@ -79,8 +74,8 @@ def _texts(
         few = list(islice(sentences, _MOST_IN_A_PICTURE + 1))
         if not 0 < len(few) <= _MOST_IN_A_PICTURE:
             raise TreerewriteError(
-                f"one picture holds 1 to {_MOST_IN_A_PICTURE} sentences, but the input has "
-                + ("more. Choose some with --sentence or --limit" if few else "none")
+                f"one picture holds 1 to {_MOST_IN_A_PICTURE} sentences, but there are "
+                + ("more. Choose some with --sentence or --limit" if few else "none to draw")
             )
         yield (
             svg.stacked([svg.diagram(s, features=features, right_to_left=mirrored) for s in few]).svg() + "\n"

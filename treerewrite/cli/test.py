@@ -1,18 +1,15 @@
 """`treerewrite test`."""
 
 import os
-import sys
 
 import click
 
-from treerewrite.cli import options
+from treerewrite.cli import options, rule_files
 
 
 @click.command("test", epilog="Example: treerewrite test my.rules --corpus treebank.conllu")
-@click.argument("rules")
-@click.option(
-    "--corpus", multiple=True, metavar="FILE", help="Also check each sentence of this file or folder."
-)
+@rule_files.rules_argument
+@rule_files.corpus_option
 @options.only_option
 @options.skip_option
 @click.option(
@@ -28,7 +25,7 @@ from treerewrite.cli import options
 @options.encoding_option
 @options.jobs_option
 def command(
-    rules: str,
+    paths: tuple[str, ...],
     corpus: tuple[str, ...],
     only: tuple[str, ...],
     skip: tuple[str, ...],
@@ -42,7 +39,7 @@ def command(
 
     Each rule, and then the whole file, runs on trees that are built from its own pattern. No action may
     fail, the result must be one valid tree, and each `yields` and `promise` must hold. A failure is shrunk
-    and printed as an example to paste.
+    and printed as an example to paste. A folder stands for the .rules files in and below it.
     """
     from treerewrite.resources import cache_folder
 
@@ -54,19 +51,20 @@ def command(
     from treerewrite.corpus.chunks import read_chunks
     from treerewrite.views import terminal, verdicts
 
-    compiled = options.load_rules(rules, only, skip)
-    with options.progress_bar("Testing", len(compiled.names) + 1) as progress:
-        suite = run_suite(
-            compiled,
-            trees=trees,
-            seed=seed,
-            corpus=read_chunks(corpus, encoding) if corpus else None,
-            whole_file=not (only or skip),
-            jobs=jobs,
-            progress=progress,
-        )
-    if as_json:
-        options.print_json(verdicts.suite_json(suite))
-    else:
-        terminal.show(verdicts.suite_text(suite, compiled.file))
-    sys.exit(0 if suite.passed else 1)
+    def judge(rules: str, files: list[str]) -> dict[str, object]:
+        compiled = options.load_rules(rules, only, skip)
+        with options.progress_bar("Testing", len(compiled.names) + 1) as progress:
+            suite = run_suite(
+                compiled,
+                trees=trees,
+                seed=seed,
+                corpus=read_chunks(files, encoding) if files else None,
+                whole_file=not (only or skip),
+                jobs=jobs,
+                progress=progress,
+            )
+        if not as_json:
+            terminal.show(verdicts.suite_text(suite, compiled.file))
+        return verdicts.suite_json(suite)
+
+    rule_files.judge_each(paths, corpus, judge, as_json)

@@ -19,6 +19,12 @@ def clean(text: str) -> str:
     return re.sub("\r\n?", "\n", _INVISIBLE.sub("", text))
 
 
+def first_word_line(text: str) -> int | None:
+    """If the text is CoNLL-U, the number of the line that has its first word."""
+    words = re.match(r"\s*(?:#.*\n\s*)*+[0-9][0-9-]*\t", clean(text[:100_000]))
+    return words[0].count("\n") + 1 if words else None
+
+
 def decode(data: bytes, file: str) -> str:
     try:
         return clean(data.decode())
@@ -76,6 +82,8 @@ class Files:
         ):
             if found := self.read(path):
                 return path, *found
+        if os.path.isdir(os.path.join(folder, name)):
+            raise TreerewriteError(f"'{name}' is a folder, but a file is needed here")
         near = [path.name for path in Path(folder).glob("*.*")] + bundled_names()
         raise TreerewriteError(
             f"there is no file '{name}', here or among the bundled rules.{did_you_mean(name, near, 0.7)}"

@@ -8,7 +8,7 @@ from typing import TypeVar
 from treerewrite.errors import Diagnostic, Position, RuleError, TreerewriteError, did_you_mean
 from treerewrite.language import syntax as ast
 from treerewrite.language.checking import check_example, check_rule
-from treerewrite.language.files import Files, clean, decode
+from treerewrite.language.files import Files, clean, decode, first_word_line
 from treerewrite.language.parsing import MAX_NESTING, parse
 from treerewrite.language.remarks import Remarks
 from treerewrite.trees.fields import nfc
@@ -21,8 +21,8 @@ Named = TypeVar("Named", bound=ast.Rule | ast.WordList | ast.Table)
 
 def load_file(text: str, name: str, files: Files | None = None) -> tuple[ast.RuleFile, list[Diagnostic]]:
     """The checked file and its warnings, or a RuleError. Imports are looked for beside `name`."""
-    if words := re.match(r"\s*(?:#.*\n\s*)*+[0-9][0-9-]*\t", clean(text[:100_000])):
-        at = Position(name, words[0].count("\n") + 1, 1)
+    if line := first_word_line(text):
+        at = Position(name, line, 1)
         raise RuleError([Diagnostic(at, "this is CoNLL-U, not a rule file. The rules come before the input")])
     loader = _Loader(files or Files(), name)
     steps = loader.read(clean(text), name, os.path.realpath(name))

@@ -8,6 +8,7 @@ from treerewrite.authoring.changes import compare
 from treerewrite.authoring.explaining import Firing, Step, Trace, WhyNot
 from treerewrite.authoring.judging import reason_of
 from treerewrite.authoring.misses import Miss
+from treerewrite.authoring.probing import involves
 from treerewrite.errors import ActionError
 from treerewrite.language import printing
 from treerewrite.language import syntax as ast
@@ -18,18 +19,21 @@ from treerewrite.views.marks import visible
 from treerewrite.views.remarks import counted, indented, place_json, remark
 
 
-def explanation_text(run: Trace, why: WhyNot | None, file: ast.RuleFile, features: bool = False) -> Text:
+def explanation_text(
+    run: Trace, why: WhyNot | None, file: ast.RuleFile, features: bool = False, word: int | None = None
+) -> Text:
     sentence = run.before
     parts = [terminal.heading(sentence.sent_id or "sentence", sentence.comment("text") or "")]
     if why and why.reason != "fired":
         parts += _why_not(why, file, features)
     else:
-        firings = _chosen(run, why)
+        firings = _chosen(run, why, word)
         parts[0] += Text("\n") + indented(terminal.tree(sentence, features=features))
         parts += [_firing(firing, features) for firing in firings]
         if not firings:
-            parts.append(Text("No rule fired. To ask why one did not, add --rule NAME."))
-        elif not why and not run.error:
+            there = f" on {visible(sentence.quote(word))}" if word else ""
+            parts.append(Text(f"No rule fired{there}. To ask why one did not, add --rule NAME."))
+        elif not (why or word or run.error):
             rules = counted(len({firing.index for firing in firings}), "rule")
             result = terminal.highlighted(run.after)
             parts.append(
@@ -40,8 +44,9 @@ def explanation_text(run: Trace, why: WhyNot | None, file: ast.RuleFile, feature
     return Text("\n\n").join(parts)
 
 
-def _chosen(run: Trace, why: WhyNot | None) -> list[Firing]:
-    return [firing for firing in run.firings if not why or firing.rule.name == why.rule.name]
+def _chosen(run: Trace, why: WhyNot | None, word: int | None) -> list[Firing]:
+    firings = (firing for firing in run.firings if involves(firing.names, word))
+    return [firing for firing in firings if not why or firing.rule.name == why.rule.name]
 
 
 def _cause(error: ActionError) -> str:
@@ -103,11 +108,11 @@ def _why_not(why: WhyNot, file: ast.RuleFile, features: bool) -> Iterator[Text]:
         yield Text("\n").join(lines)
 
 
-def explanation_json(run: Trace, why: WhyNot | None) -> dict[str, object]:
+def explanation_json(run: Trace, why: WhyNot | None, word: int | None = None) -> dict[str, object]:
     """A word's `number` is its ID in the input. Added words count on from the last of those."""
     report: dict[str, object] = {
         "sent_id": run.before.sent_id,
-        "fired": list(map(_firing_json, _chosen(run, why))),
+        "fired": list(map(_firing_json, _chosen(run, why, word))),
         "result": None if run.error else _conllu(run.after),
         "error": place_json(run.error.at) | {"message": _cause(run.error)} if run.error else None,
     }

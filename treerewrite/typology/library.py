@@ -10,9 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from treerewrite.language import syntax as ast
-from treerewrite.language.files import Files, decode
-from treerewrite.language.loading import load_file
 from treerewrite.resources import RULES
+from treerewrite.ruleset import load
 
 ANY = "Any"
 LANGUAGE = "language"
@@ -21,9 +20,7 @@ LANGUAGE = "language"
 
 def read(name: str) -> ast.RuleFile:
     """A rule file, by its path or its bundled name."""
-    files = Files()
-    path, _, data = files.find(name)
-    return load_file(decode(data, path), path, files)[0]
+    return load(name).file
 
 
 @cache

@@ -18,8 +18,8 @@ from typing import NamedTuple
 
 from peers import DEPEDIT
 
-HERE = Path(__file__).parent
-DATA = Path(os.environ.get("TREEREWRITE_DATA", HERE.parent.parent / "shared" / "data"))
+HERE = Path(__file__).resolve().parent
+DATA = Path(os.environ.get("TREEREWRITE_DATA", HERE.parent.parent / "shared" / "data")).resolve()
 WORKLOADS = {path.name[:2]: path for path in sorted((DATA.parent / "workloads").glob("w*.rules"))}
 ENVIRONMENT = {
     k: v for k, v in os.environ.items() if k not in ("PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE")
@@ -32,11 +32,14 @@ class Cost(NamedTuple):
     mebibytes: float
 
 
-def measure(*command):
+def measure(*command, quiet=False, statuses=(0,)):
     start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *map(str, command)], env=ENVIRONMENT)
+    sink = subprocess.DEVNULL if quiet else None
+    process = subprocess.Popen(
+        [sys.executable, *map(str, command)], env=ENVIRONMENT, stdout=sink, stderr=sink
+    )
     _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    if os.waitstatus_to_exitcode(status) not in statuses:
         sys.exit(f"failed: {command}")
     return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - start, usage.ru_maxrss / 1024)
 

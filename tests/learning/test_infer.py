@@ -66,6 +66,20 @@ def test_common_edits_that_are_independent_stay_apart():
     assert [len(rule.actions) for rule in result.rules.file.rules] == [1, 1]
 
 
+def test_a_rule_may_swap_equal_words():
+    mirrored = "rule r { head n; dep a [deprel=amod] before n; MOVE a after n }"
+    before = SEEN + conllu("old/ADJ/3/amod old/ADJ/3/amod boat/NOUN/0/root", "twins")
+    result = inferred(before, rewritten(mirrored, before))
+    assert len(result.found) == 1 and result.rules.apply(UNSEEN) == rewritten(mirrored, UNSEEN)
+
+
+def test_values_that_ud_lacks_are_quoted_for_check():
+    sentence = "goes/VERB/0/root/Mood={} home/NOUN/1/{}"
+    result = inferred(conllu(sentence.format("Gen", "dobj")), conllu(sentence.format("GenPot", "obj")))
+    assert 'Mood="Gen"' in result.text and not result.unexplained
+    assert_sound(result.rules)
+
+
 def test_one_sentence_gives_a_rule_that_spares_its_other_words():
     sentence = "Kim/PROPN/2/nsubj looked/VERB/0/root up/ADP/2/{} today/ADV/2/advmod"
     result = inferred(conllu(sentence.format("advmod")), conllu(sentence.format("compound:prt")))

@@ -1,9 +1,11 @@
 """What a found rule may ask of the words that it names, and what each question costs in plainness."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from treerewrite.authoring.lint.labels import check_labels
 from treerewrite.errors import Position, RuleError
 from treerewrite.language import syntax as ast
 from treerewrite.language.checking import literal_for, value_kind
@@ -82,14 +84,27 @@ def can_spell(name: str, text: str) -> bool:
     return field is not None and clean(text) == text and fields.is_writable(value_kind(field), text)
 
 
+@lru_cache(1 << 16)
+def literal(field: ast.Field, text: str) -> ast.Literal:
+    """A value from the data, in quotes if `check` would take it for a slip without them."""
+    value, remarks = literal_for(field, text), Remarks()
+    probe = ast.Rule("probe", (ast.Line("head", None, ((ast.Test(field, (value,)),),)),), ())
+    check_labels(ast.RuleFile("<probe>", (probe,)), None, remarks)
+    try:
+        doubted = bool(remarks.finish())
+    except RuleError:
+        doubted = True
+    return replace(value, quoted=True) if doubted else value
+
+
 def _test(facts: Sequence[Fact], negated: bool) -> ast.Test:
     name = facts[0][0]
     field = field_named(name.removesuffix("~"))
     assert field
     operands = tuple(
-        ast.Literal(value[:-2], subtypes=True)
+        replace(literal(field, value[:-2]), subtypes=True)
         if name == "deprel" and value.endswith(":*")
-        else literal_for(field, value)
+        else literal(field, value)
         for _, value in facts
         if value
     )

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from treerewrite.language import syntax as ast
-from treerewrite.language.checking import literal_for
-from treerewrite.learning.conditions import Condition, can_spell, field_named
+from treerewrite.learning.conditions import Condition, can_spell, field_named, literal
 from treerewrite.ruleset import RuleSet
 from treerewrite.trees.sentence import Sentence
 
@@ -32,7 +31,7 @@ def name_of(role: int) -> str:
 def setting(name: str, value: str | ast.Value | None) -> ast.Setting:
     field = field_named(name)
     assert field and (not isinstance(value, str) or can_spell(name, value))
-    return ast.Setting(field, literal_for(field, value) if isinstance(value, str) else value)
+    return ast.Setting(field, literal(field, value) if isinstance(value, str) else value)
 
 
 def renamed(action: ast.Action, name: Callable[[str], str]) -> ast.Action:

@@ -8,6 +8,7 @@ from treerewrite.language import printing
 from treerewrite.language import syntax as ast
 from treerewrite.language.examples import from_sentence
 from treerewrite.language.loading import load_file
+from treerewrite.learning.conditions import literal
 from treerewrite.trees.sentence import Sentence
 
 
@@ -30,7 +31,7 @@ def examples(
     It passes over sentences that a rule file cannot hold as they are.
     """
     for before, after in sorted(pairs, key=lambda pair: len(pair[0].order)):
-        words = from_sentence(before, keep)
+        words = _words(before, keep)
         example = ast.Example(words, _result(before, after, keep) if after else None, counter=after is None)
         try:
             if load_file(printing.example(example) + "\n", "<example>")[0].examples == (example,):
@@ -39,11 +40,18 @@ def examples(
             continue
 
 
+def _words(sentence: Sentence, keep: set[ast.Field]) -> tuple[ast.ExampleWord, ...]:
+    def spelt(s: ast.Setting) -> ast.Setting:
+        return replace(s, value=literal(s.field, s.value.text)) if isinstance(s.value, ast.Literal) else s
+
+    return tuple(replace(w, settings=tuple(map(spelt, w.settings))) for w in from_sentence(sentence, keep))
+
+
 def _result(before: Sentence, after: Sentence, keep: set[ast.Field]) -> tuple[ast.ExampleWord, ...]:
     """The result, which also says `!Case` where a word has lost its Case."""
     had = dict(zip(before.order, from_sentence(before, keep), strict=True))
     words = []
-    for number, word in zip(after.order, from_sentence(after, keep), strict=True):
+    for number, word in zip(after.order, _words(after, keep), strict=True):
         left = {setting.field for setting in word.settings}
         lost = [s.field for s in had.get(number, word).settings if s.field not in left]
         gone = tuple(ast.Setting(field, None) for field in lost if field.kind != "column")

@@ -1,5 +1,6 @@
 """A sentence on its way to its corrected tree, and what is still wrong with it."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from math import sqrt
@@ -98,4 +99,16 @@ class Correction:
             ]
             if fellows:
                 image[word] = min(fellows)[2]
-        return Correction(s, goal, image)
+        return Correction(s, goal, _twins_in_order(s, goal, image))
+
+
+def _twins_in_order(s: Sentence, goal: Sentence, image: Image) -> Image:
+    """Nothing tells the two words of "very very" apart, so a rule that swaps them has done no harm."""
+    twins = defaultdict(list)
+    for word in s.order:
+        if (fellow := image.get(word)) and not s.kids[word] and not goal.kids[fellow]:
+            twins[s.head[word], goal.head[fellow], s.form[word], goal.form[fellow]].append(word)
+    for words in twins.values():
+        if len(words) > 1 and all(values_of(s, word) == values_of(s, words[0]) for word in words):
+            image |= zip(words, sorted(map(image.__getitem__, words)), strict=True)
+    return image

@@ -111,7 +111,7 @@ def _extension(draft: Draft, s: Sentence, bound: dict[int, str], edit: Edit) -> 
 
 
 def _go_together(bench: Workbench, evidence: list[_Evidence], share: float) -> bool:
-    """Whether this share of the edits of this kind, to words with these relations, are at the rule's matches."""
+    """Whether this share of such edits, to words with these relations, are at the rule's matches."""
 
     def relation(place: int, edit: Edit) -> str:
         relations = bench.corrections[place].sentence.deprel

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 from support import conllu
-from toy_languages import ADJECTIVE_LAST, VERB_LAST, rewritten, saved, treebank
+from toy_languages import ADJECTIVE_LAST, VERB_LAST, assert_sound, rewritten, saved, treebank
 
 import treerewrite
 from treerewrite.cli import cli as main
@@ -123,6 +123,14 @@ def test_bad_input_gets_a_message_and_writes_nothing(run, tmp_path, line, status
     assert (done.exit_code, done.stdout) == (status, "")
     assert message in done.stderr and "Moves" not in done.stderr
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == files
+
+
+def test_the_manual_shows_what_infer_writes(run):
+    (shown,) = re.findall(r"(?ms)^```rules\n(.*?)^```", (ROOT / "docs" / "learning.md").read_text("utf-8"))
+    sentence = conllu("Kim/PROPN/2/nsubj looked/VERB/0/root up/ADP/2/advmod today/ADV/2/advmod")
+    saved(Path(), wrong=sentence, right=sentence.replace("advmod", "compound:prt", 1))
+    assert run("infer wrong.conllu right.conllu").stdout == shown
+    assert_sound(treerewrite.compile(shown))
 
 
 @pytest.mark.parametrize("command", ["infer", "learn"])

@@ -19,7 +19,7 @@ def table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -
 
 def with_interval(change: dict[str, Any], digits: int = 1) -> str:
     """A change from `measures.paired_bootstrap`, with its 95% interval."""
-    return "{} ({} to {})".format(*(f"{change[key]:+.{digits}f}" for key in ("change", "low", "high")))
+    return "{} ({} to {})".format(*(f"{change[key]:+z.{digits}f}" for key in ("change", "low", "high")))
 
 
 def _cell(value: object) -> str:

@@ -34,7 +34,7 @@ def tables(results: Results) -> list[str]:
             pair["pair"],
             f"{change['from']} to {change['to']}",
             *(
-                f"{change[metric]['change']:+.2f} (p = {change[metric]['p']:.3f})"
+                f"{change[metric]['change']:+z.2f} (p = {change[metric]['p']:.3f})"
                 for metric in ("BLEU", "chrF")
             ),
             with_interval(change["RIBES"]),

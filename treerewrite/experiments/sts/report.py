@@ -61,6 +61,6 @@ def plots(results: Results, folder: Path) -> None:
         for name, marker, colour in (("original", "o", COLOURS[1]), ("rewritten", "^", COLOURS[0])):
             xs, ys = zip(*results["plane"][name], strict=True)
             axes.scatter(xs, ys, 22, marker=marker, facecolors="none", edgecolors=colour, label=name)
-        axes.set(title=f"TreeLSTM root states of the {results['languages'][1]} test sentences (t-SNE)")
+        axes.set(title=f"TreeLSTM root states of the test sentences, in {results['languages'][1]} (t-SNE)")
         axes.set_axis_off()
         drawn.legend(loc="outside lower center", ncols=2, frameon=False)

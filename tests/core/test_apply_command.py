@@ -156,3 +156,24 @@ def test_help_ends_with_an_example_for_every_command(cli):
         done = cli(name, "--help")
         assert done.returncode == 0
         assert "treerewrite " in done.out.rpartition("Example")[2], name
+
+
+def test_rules_and_workers_serve_a_program_that_spawns(tmp_path):
+    """As on macOS and Windows, where a child imports the script again and gets its arguments by pickle."""
+    (tmp_path / "script.py").write_text(
+        "import multiprocessing, sys, treerewrite\n"
+        "if __name__ == '__main__':\n"
+        "    multiprocessing.set_start_method('spawn')\n"
+        "    rules, text = treerewrite.load('ar2nl.rules'), open(sys.argv[1], encoding='utf-8').read()\n"
+        "    with multiprocessing.Pool(1) as pool:\n"
+        "        (rewritten,) = pool.map(rules.apply, [text])\n"
+        "    rules.apply_file([sys.argv[1]] * 3, 'out.conllu', jobs=2)\n"
+        "    assert open('out.conllu', encoding='utf-8').read() == rewritten * 3 != text * 3\n"
+    )
+    done = subprocess.run(
+        [sys.executable, "script.py", EXAMPLES / "arabic.conllu"],
+        cwd=tmp_path,
+        capture_output=True,
+        timeout=120,
+    )
+    assert done.returncode == 0, done.stderr

@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from treerewrite.errors import TreerewriteError
-from treerewrite.experiments.data import lines_of
+from treerewrite.experiments.data import lines_of, read_table
 from treerewrite.experiments.nmt import Settings
 from treerewrite.experiments.nmt.options import Corpus
 from treerewrite.experiments.nmt.scoring import score
@@ -114,7 +114,7 @@ def test_training_gives_up_what_the_test_part_has(tmp_path, saved):
         (TABLE, "D", "no section D"),
         (TABLE.replace("from", "form"), "B", "no column 'from'.*Did you mean 'form'"),
         (TABLE + "C.2\tfive\n", "B", r"t.tsv:9: the row has 2 columns"),
-        ("", "B", "no column 'verse'"),
+        ("", "B", "no rows"),
     ],
 )
 def test_a_bad_corpus_is_refused(tmp_path, text, test, message):
@@ -144,3 +144,12 @@ def test_scores_tell_a_good_system_from_a_bad_one_and_from_the_controls(tmp_path
 def test_the_papers_preset_has_the_sizes_of_its_table():
     settings = load_settings(Settings, BUNDLED / "nmt-paper.toml")
     assert (settings.model.hidden, settings.model.embedding, settings.training.batch) == (1000, 280, 80)
+
+
+@pytest.mark.parametrize(
+    "saved",
+    ['a\tb\nsay "hi"\t"x"\n', 'A\tB\n"say ""hi"""\t"""x"""\n', '"a"\t"b"\n"say ""hi"""\t"""x"""\n'],
+)
+def test_a_table_reads_the_same_from_a_spreadsheet(tmp_path, saved):
+    (tmp_path / "t.tsv").write_text(saved)
+    assert read_table(tmp_path / "t.tsv", ["b", "a"]) == [('"x"', 'say "hi"')]

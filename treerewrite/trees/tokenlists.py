@@ -1,6 +1,8 @@
 """Between sentences and `conllu.TokenList`, the sentence type of the Python API."""
 
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import repeat
 from typing import Any
 
 from conllu import Token, TokenList
@@ -23,12 +25,17 @@ def _keys(tokens: TokenList) -> tuple[str, ...]:
     return _KEYS + tuple(key for key in (tokens[0] if tokens else ()) if key not in _KEYS)
 
 
-def _cells(values: list[Any]) -> list[str]:
+def _cells(values: Iterable[Any]) -> list[str]:
     return [
         value if type(value) is str else "_" if value is None else str(value) if type(value) is int
-        else serialize_field(value)
+        else _pairs(*value.items()) if type(value) is dict else serialize_field(value)
         for value in values
     ]  # fmt: skip
+
+
+@lru_cache(1 << 13)
+def _pairs(*items: tuple[str, Any]) -> str:
+    return serialize_field(dict(items))
 
 
 def from_token_list(tokens: TokenList) -> Sentence:
@@ -38,7 +45,7 @@ def from_token_list(tokens: TokenList) -> Sentence:
     lines = [f"# {key} = {value}" if value else f"# {key}" for key, value in tokens.metadata.items()]
     try:
         # Token's own `get` is written in Python.
-        columns = [_cells([dict.get(token, key) for token in tokens]) for key in keys]
+        columns = [_cells(map(dict.get, tokens, repeat(key))) for key in keys]
         block = "\n".join([*lines, *map("\t".join, zip(*columns, strict=True))]).encode()
     except (ParseException, TypeError, UnicodeError) as error:
         raise DataError(str(error), sent_id=tokens.metadata.get("sent_id")) from None
@@ -56,28 +63,25 @@ def to_token_list(sentence: Sentence, source: TokenList) -> TokenList:
     tokens = []
     for line in written.split(b"\n"):
         if line in given:
-            tokens.append(_own(Token(given[line])))
+            tokens.append(Token(given[line]))
         elif not line.startswith(b"#"):
             token = Token(zip(keys, line.decode().split("\t"), strict=True))
-            token.update({key: _parsed(key, token[key]) for key in DEFAULT_FIELD_PARSERS})
-            tokens.append(_own(token))
+            for key in DEFAULT_FIELD_PARSERS:
+                token[key] = _parsed(key, token[key])
+            tokens.append(token)
         elif (
             written is not sentence.block
             and b"text" in line
             and (text := comment_value(line.decode(), "text"))
         ):
             metadata["text"] = text
+    for key in ("feats", "deps", "misc", *keys[len(_KEYS) :]):
+        for token, value in zip(tokens, map(dict.get, tokens, repeat(key)), strict=True):
+            if isinstance(value, (dict, list)):
+                token[key] = value.copy()
     return TokenList(tokens, metadata, source.default_fields)
 
 
 @lru_cache(1 << 13)
 def _parsed(key: str, cell: str) -> Any:
     return None if cell == "_" else DEFAULT_FIELD_PARSERS[key]([cell], 0)
-
-
-def _own(token: Token) -> Token:
-    """Give the token its own copies of FEATS, DEPS and MISC."""
-    for key, value in token.items():
-        if isinstance(value, (dict, list)):
-            token[key] = value.copy()
-    return token

@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from treerewrite.corpus.chunks import Chunk, read_chunks
 from treerewrite.corpus.sources import Inputs
-from treerewrite.errors import DataError, TreerewriteError, did_you_mean
+from treerewrite.errors import TreerewriteError, did_you_mean
 from treerewrite.trees.fields import nfc
-from treerewrite.trees.reading import parse_sentence
 from treerewrite.trees.sentence import Sentence
 
 _SUGGESTED_FROM = 5000
@@ -46,10 +45,6 @@ def pick_chunks(inputs: Inputs, names: Sequence[str], encoding: str = "utf-8") -
 def _one_by_one(inputs: Inputs, encoding: str) -> Iterator[tuple[Chunk, Sentence]]:
     for chunk in read_chunks(inputs, encoding):
         for block, line in zip(chunk.blocks(), chunk.lines(), strict=True):
-            try:
-                sentence = parse_sentence(block, chunk.layout)
-            except DataError as error:
-                chunk.locate(error, line)
-                raise
-            if sentence.size:
-                yield Chunk(chunk.file, line, block + b"\n\n", chunk.layout), sentence
+            alone = Chunk(chunk.file, line, block + b"\n\n", chunk.layout)
+            for sentence in alone.sentences():
+                yield alone, sentence

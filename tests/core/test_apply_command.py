@@ -177,3 +177,15 @@ def test_rules_and_workers_serve_a_program_that_spawns(tmp_path):
         timeout=120,
     )
     assert done.returncode == 0, done.stderr
+
+
+def test_equal_values_of_different_types_keep_their_own_spelling():
+    import conllu as library
+
+    import treerewrite
+
+    rules = treerewrite.compile("rule r { head w; CHANGE w [lemma=b] }")
+    for value, spelt in ((1, "1"), (1.0, "1.0"), (True, "True")):
+        (tokens,) = library.parse("1\ta\ta\tX\t_\t_\t0\troot\t_\t_\n\n")
+        tokens[0]["misc"] = {"Score": value}
+        assert rules.apply(tokens)[0]["misc"] == {"Score": spelt}

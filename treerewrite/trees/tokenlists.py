@@ -28,14 +28,9 @@ def _keys(tokens: TokenList) -> tuple[str, ...]:
 def _cells(values: Iterable[Any]) -> list[str]:
     return [
         value if type(value) is str else "_" if value is None else str(value) if type(value) is int
-        else _pairs(*value.items()) if type(value) is dict else serialize_field(value)
+        else serialize_field(value)
         for value in values
     ]  # fmt: skip
-
-
-@lru_cache(1 << 13)
-def _pairs(*items: tuple[str, Any]) -> str:
-    return serialize_field(dict(items))
 
 
 def from_token_list(tokens: TokenList) -> Sentence:

@@ -131,7 +131,7 @@ def means(*command: object) -> list[float]:
 
 def race_kernels(title: str, a: list[Tree], b: list[Tree], rounds: int) -> None:
     from treerewrite.measures import distances, prepare
-    from treerewrite.trees.reading import build_sentence
+    from treerewrite.trees.reader import build_sentence
     from treerewrite.trees.sentence import Word
 
     ours = [

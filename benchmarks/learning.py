@@ -22,7 +22,7 @@ from statistics import fmean
 
 import treerewrite
 from treerewrite.authoring.lint import lint
-from treerewrite.authoring.suite import run_suite
+from treerewrite.authoring.testing.suite import run_suite
 from treerewrite.corpus.chunks import read_sentences
 from treerewrite.learning import infer, learn
 from treerewrite.measures import crossings, distance

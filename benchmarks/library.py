@@ -21,7 +21,7 @@ import click
 import treerewrite
 from treerewrite.corpus.chunks import read_sentences
 from treerewrite.corpus.sources import read_pieces
-from treerewrite.measures.parallel import distance
+from treerewrite.measures.edit_distance.parallel import distance
 from treerewrite.ruleset import RuleSet
 from treerewrite.trees.sentence import Sentence
 from treerewrite.typology import compose, profile

@@ -16,7 +16,7 @@ import sys
 import tempfile
 import time
 
-from treerewrite.authoring.soundness import SETTLED_NS
+from treerewrite.authoring.searching.validated_files import SETTLED_NS
 
 SEARCH = [sys.executable, "-m", "treerewrite", "search", "--count"]
 PEER = "import sys, treesearch; print(sum(1 for _ in treesearch.search(*sys.argv[1:], ordered=False)))"

@@ -8,27 +8,32 @@
 from typing import TYPE_CHECKING
 
 from treerewrite.errors import ActionError, DataError, RuleError, TreerewriteError
+from treerewrite.exports import on_first_use
 
 if TYPE_CHECKING:
+    from treerewrite.authoring.searching import query
+    from treerewrite.corpus.chunks import parse_text, read_sentences
+    from treerewrite.formats.export import export
+    from treerewrite.learning import infer, learn
+    from treerewrite.measures import distance, jaccard, score, stats
     from treerewrite.ruleset import Report, RuleSet, compile, load
+    from treerewrite.trees.sentence import Sentence, Word
 
 __version__ = "0.1.0"
 __all__ = [
-    "ActionError",
-    "DataError",
-    "Report",
-    "RuleError",
-    "RuleSet",
-    "TreerewriteError",
-    "compile",
-    "load",
-]
-
-
-def __getattr__(name: str) -> object:
-    """Import the API when it is first used, so that each command and worker loads only what it needs."""
-    if name not in __all__:
-        raise AttributeError(f"module 'treerewrite' has no attribute {name!r}")
-    from treerewrite import ruleset
-
-    return getattr(ruleset, name)
+    "ActionError", "DataError", "Report", "RuleError", "RuleSet", "Sentence", "TreerewriteError", "Word",
+    "compile", "distance", "export", "infer", "jaccard", "learn", "load", "parse_text", "query",
+    "read_sentences", "score", "stats",
+]  # fmt: skip
+__getattr__ = on_first_use(
+    __name__,
+    {
+        "authoring.searching": "query",
+        "corpus.chunks": "parse_text read_sentences",
+        "formats.export": "export",
+        "learning": "infer learn",
+        "measures": "distance jaccard score stats",
+        "ruleset": "Report RuleSet compile load",
+        "trees.sentence": "Sentence Word",
+    },
+)

@@ -12,9 +12,9 @@
 
 from hypothesis import strategies
 
-from treerewrite.authoring.examples import as_example, run_examples
-from treerewrite.authoring.growing import Grower
-from treerewrite.authoring.invariants import (
+from treerewrite.authoring.testing.examples import as_example, run_examples
+from treerewrite.authoring.testing.generator import Grower
+from treerewrite.authoring.testing.invariants import (
     at_most_one_object,
     at_most_one_subject,
     idempotent,
@@ -23,14 +23,14 @@ from treerewrite.authoring.invariants import (
     keeps_projectivity,
     one_valid_tree,
 )
-from treerewrite.authoring.judging import Judge
-from treerewrite.authoring.shrinking import shrink, smallest
-from treerewrite.authoring.suite import run_suite
+from treerewrite.authoring.testing.shrinker import shrink, smallest
+from treerewrite.authoring.testing.suite import run_suite
+from treerewrite.authoring.testing.violations import Judge
 from treerewrite.errors import TreerewriteError, did_you_mean
 from treerewrite.language.syntax import RuleFile
 from treerewrite.ruleset import RuleSet
 from treerewrite.trees.sentence import Sentence
-from treerewrite.trees.writing import write_sentence
+from treerewrite.trees.writer import write_sentence
 
 __all__ = [
     "as_conllu",

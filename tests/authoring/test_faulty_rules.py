@@ -3,7 +3,7 @@ from faulty_rules import FAULTS
 
 import treerewrite
 from treerewrite.authoring.lint import check
-from treerewrite.authoring.suite import run_suite
+from treerewrite.authoring.testing.suite import run_suite
 from treerewrite.corpus.chunks import read_chunks
 from treerewrite.resources import EXAMPLES
 

@@ -14,7 +14,7 @@ from treerewrite.experiments.parsers.trees import Tree
 from treerewrite.experiments.transfer.stages import evaluate, train
 from treerewrite.formats.projective import lift
 from treerewrite.measures import attachment_scores
-from treerewrite.trees.reading import build_sentence
+from treerewrite.trees.reader import build_sentence
 
 NETWORK = NetworkSettings(hidden=64, embedding=16, epochs=8, batch=64, beam=4, beam_epochs=1)
 BOTH = pytest.mark.parametrize("options", [SvmSettings(), NETWORK], ids=["svm", "network"])

@@ -12,7 +12,7 @@ import atheris
 
 with atheris.instrument_imports(include=["treerewrite"]):
     import treerewrite.compiler.generating
-    import treerewrite.language.loading
+    import treerewrite.language.loader
     import treerewrite.ruleset
     from treerewrite.corpus.chunks import cut
     from treerewrite.ruleset.rewriting import Rewriter

@@ -9,7 +9,7 @@ from toy_languages import ADJECTIVE_LAST, VERB_LAST, assert_sound, rewritten, sa
 
 import treerewrite
 from treerewrite import ActionError, RuleError, TreerewriteError
-from treerewrite.authoring.examples import run_examples
+from treerewrite.authoring.testing.examples import run_examples
 from treerewrite.corpus.chunks import read_sentences
 from treerewrite.learning import elsewhere, infer
 

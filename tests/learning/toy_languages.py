@@ -7,7 +7,7 @@ from support import conllu
 
 import treerewrite
 from treerewrite.authoring.lint import lint
-from treerewrite.authoring.suite import run_suite
+from treerewrite.authoring.testing.suite import run_suite
 
 NOUNS = ["cat", "dog", "bird", "child", "boat", "house", "river", "friend"]
 VERBS = ["sees", "finds", "likes", "paints", "follows"]

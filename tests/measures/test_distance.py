@@ -115,7 +115,7 @@ def test_costs_in_python_with_rules(tmp_path):
 
 
 def test_verify_notices_a_wrong_kernel(tmp_path, monkeypatch):
-    monkeypatch.setattr("treerewrite.measures.parallel.distances", lambda *_: np.array([7]))
+    monkeypatch.setattr("treerewrite.measures.edit_distance.parallel.distances", lambda *_: np.array([7]))
     with pytest.raises(TreerewriteError, match="zss gives 0 for sentence 1, and the kernel 7"):
         distance(write(tmp_path / "a", ONE), tmp_path / "a", verify=1)
 
@@ -169,7 +169,7 @@ def test_a_read_only_install(tmp_path):
     before = set(install.rglob("*"))
     env = {**os.environ, "PYTHONDONTWRITEBYTECODE": "1", "HOME": os.devnull, "XDG_CACHE_HOME": os.devnull}
     env.pop("NUMBA_CACHE_DIR", None)
-    code = "from treerewrite.measures.skimming import _numeral as f\n"
+    code = "from treerewrite.measures.edit_distance.skimming import _numeral as f\n"
     code += "print(f(b'42 ', 0), len(f.stats.cache_hits))"
 
     def run(cache):

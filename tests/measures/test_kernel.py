@@ -9,7 +9,7 @@ from support import conllu
 from treerewrite import TreerewriteError, measures
 from treerewrite.corpus.chunks import parse_text
 from treerewrite.measures import Costs, Shape, distances, prepare, tree_distance, tree_mapping, zss_distance
-from treerewrite.trees.reading import build_sentence
+from treerewrite.trees.reader import build_sentence
 from treerewrite.trees.sentence import Word
 
 LABELS = ["a", "b", "b:sub", "c", "punct"]

@@ -7,11 +7,11 @@ from support import table
 
 from treerewrite import DataError
 from treerewrite.corpus.chunks import cut, read_chunks
-from treerewrite.measures.forest import assemble
+from treerewrite.corpus.treebank import Batch
+from treerewrite.measures.edit_distance.forest import assemble
+from treerewrite.measures.edit_distance.skimming import skim
+from treerewrite.measures.edit_distance.stages import read_stages
 from treerewrite.measures.shapes import LABELS, Shape
-from treerewrite.measures.skimming import skim
-from treerewrite.measures.stages import read_stages
-from treerewrite.measures.treebank import Batch
 
 SAMPLE = (
     table("""

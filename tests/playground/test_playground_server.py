@@ -5,9 +5,9 @@ import psutil
 import pytest
 
 import treerewrite
-from treerewrite.authoring.examples import run_examples
+from treerewrite.authoring.testing.examples import run_examples
 from treerewrite.errors import TreerewriteError
-from treerewrite.playground import lanes
+from treerewrite.playground import worker_pool
 from treerewrite.playground.document import open_document
 from treerewrite.resources import RULES
 
@@ -64,14 +64,14 @@ def test_imports_stay_in_the_folder(play):
 
 
 def test_a_job_that_ignores_its_limit_is_killed():
-    lane = lanes.Lane(1, 0.4, int)
+    lane = worker_pool.Lane(1, 0.4, int)
     try:
         with pytest.raises(TreerewriteError, match="cut off"):
-            lane.run(lanes.partial(time.sleep, 600))
+            lane.run(worker_pool.partial(time.sleep, 600))
         lane._seconds = 10
         assert lane.run(int) == 0
-        with pytest.raises(lanes.Unwanted):
-            lane.run(lanes.partial(time.sleep, 600), iter([True, *[False] * 9]).__next__)
+        with pytest.raises(worker_pool.Unwanted):
+            lane.run(worker_pool.partial(time.sleep, 600), iter([True, *[False] * 9]).__next__)
     finally:
         lane.close()
 

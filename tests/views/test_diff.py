@@ -4,8 +4,8 @@ import pytest
 from support import conllu
 
 import treerewrite
-from treerewrite.authoring.changes import Edit
-from treerewrite.authoring.diffing import difference
+from treerewrite.authoring.diffing.changes import Edit
+from treerewrite.authoring.diffing.dry_run import difference
 from treerewrite.corpus.chunks import parse_text
 
 RULES = """

@@ -30,7 +30,7 @@ def command(
     from treerewrite.authoring.lint import check, survey
     from treerewrite.corpus.chunks import read_chunks
     from treerewrite.ruleset import load
-    from treerewrite.views import remarks, terminal
+    from treerewrite.views import diagnostics, terminal
 
     def judge(rules: str, files: list[str]) -> dict[str, object]:
         seen, count = None, None
@@ -46,8 +46,8 @@ def command(
         passed = not any(strict or each.severity == "error" for each in found)
         sentences = seen.sentences if seen else None
         if not as_json:
-            terminal.show(remarks.check_text(found, count, sentences))
-        listed = list(map(remarks.diagnostic_json, found))
+            terminal.show(diagnostics.check_text(found, count, sentences))
+        listed = list(map(diagnostics.diagnostic_json, found))
         return {"passed": passed, "rules": count, "sentences": sentences, "diagnostics": listed}
 
     rule_files.judge_each(paths, corpus, judge, as_json)

@@ -10,7 +10,7 @@ import click
 from treerewrite.cli import options, rule_files
 
 if TYPE_CHECKING:
-    from treerewrite.authoring.diffing import Change, DryRun
+    from treerewrite.authoring.diffing.dry_run import Change, DryRun
 
 _IN_A_TERMINAL, _IN_A_VIEW, _IN_A_PAGE = 20, 200, 2500
 _KINDS = ("text", "html", "json")
@@ -62,9 +62,9 @@ def command(
     It ends with a count for each rule. If an action fails, it goes on, lists the sentences and exits with 1.
     Repeat --sentence for more than one.
     """
-    from treerewrite.authoring.diffing import DryRun
-    from treerewrite.authoring.picking import pick_chunks
+    from treerewrite.authoring.diffing.dry_run import DryRun
     from treerewrite.corpus.chunks import read_chunks
+    from treerewrite.corpus.lookup import pick_chunks
     from treerewrite.corpus.output import open_output
 
     if everything and limit is not None:
@@ -143,7 +143,7 @@ def _text(
 
 def _summary(run: "DryRun", rule: str | None, shown: int | None) -> str:
     from treerewrite.views import terminal
-    from treerewrite.views.remarks import counted
+    from treerewrite.views.diagnostics import counted
     from treerewrite.views.tables import aligned
 
     report = run.report

@@ -7,7 +7,7 @@ import click
 from treerewrite.cli import measuring, options
 
 if TYPE_CHECKING:
-    from treerewrite.measures.parallel import Distance, Effect, RuleEffect
+    from treerewrite.measures.edit_distance.parallel import Distance, Effect, RuleEffect
     from treerewrite.measures.significance import Change
 
 _DIGITS = {"mean": 2, "normalised": 3}
@@ -55,7 +55,7 @@ def command(
     CoNLL-U files or folders. Sentences are paired by sent_id if both have the same ones, else by position.
     """
     from treerewrite.corpus.output import write_text
-    from treerewrite.measures.parallel import distance
+    from treerewrite.measures.edit_distance.parallel import distance
     from treerewrite.views.tables import as_csv
 
     if by_rule and rules is None:

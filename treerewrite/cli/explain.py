@@ -45,9 +45,9 @@ def command(
     rule that did not fire, --rule shows the nearest miss, or the earlier rule that took its match away.
     If several words come near, --word says which you mean.
     """
-    from treerewrite.authoring.explaining import trace, why_not
-    from treerewrite.authoring.picking import pick
+    from treerewrite.authoring.explaining.traces import trace, why_not
     from treerewrite.corpus.chunks import read_sentences
+    from treerewrite.corpus.lookup import pick
     from treerewrite.views import explanations, terminal
 
     if len(wanted) > 1:

@@ -26,7 +26,7 @@ def command(
     from treerewrite.corpus.output import write_text
     from treerewrite.corpus.sources import read_pieces, shown
     from treerewrite.language.files import decode
-    from treerewrite.language.formatting import format_rules
+    from treerewrite.language.formatter import format_rules
 
     dry = check or as_diff
     if as_json and (as_diff or ("-" in paths and not dry)):

@@ -55,8 +55,8 @@ def command(
     """
     from treerewrite.corpus.output import write_text
     from treerewrite.corpus.sources import expand
+    from treerewrite.corpus.treebank import Treebank
     from treerewrite.learning import elsewhere, infer
-    from treerewrite.measures.treebank import Treebank
 
     options.refuse_to_replace([output], [before, after, *corpus])
     if [before, after, *corpus].count("-") > 1:

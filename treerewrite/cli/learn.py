@@ -48,9 +48,9 @@ def command(
     function words, to lower the head-aware tree distance. With --alignments, TARGET may be left out.
     """
     from treerewrite.corpus.output import open_output
-    from treerewrite.learning.induction.learning import LearnedRule, learn, summary
+    from treerewrite.corpus.treebank import Treebank
+    from treerewrite.learning.learn_rules.learner import LearnedRule, learn, summary
     from treerewrite.learning.wording import counted
-    from treerewrite.measures.treebank import Treebank
     from treerewrite.views.tables import printable
 
     def show(rule: LearnedRule) -> None:

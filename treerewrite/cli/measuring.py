@@ -9,7 +9,7 @@ import click
 from treerewrite.cli import options
 
 if TYPE_CHECKING:
-    from treerewrite.measures.treebank import Treebank
+    from treerewrite.corpus.treebank import Treebank
     from treerewrite.ruleset import RuleSet
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -89,7 +89,7 @@ def measure_settings(
 @contextmanager
 def treebanks(names: Sequence[str], encoding: str, jobs: int | None) -> Iterator[list["Treebank"]]:
     """A treebank for each name, read under one progress bar."""
-    from treerewrite.measures.treebank import Treebank
+    from treerewrite.corpus.treebank import Treebank
 
     if list(names).count("-") > 1:
         raise click.UsageError("Standard input can stand for only one input.")

@@ -52,7 +52,7 @@ def command(
     words and sentences, but must spell the same text. The head-word-chain metric also scores other text,
     such as a translation against its reference.
     """
-    from treerewrite.measures.scoring import score
+    from treerewrite.measures.scoring.scores import score
     from treerewrite.views.tables import aligned, figure
 
     compiled = measuring.rules_of(rules, only, skip)

@@ -10,7 +10,7 @@ import click
 from treerewrite.cli import options
 
 if TYPE_CHECKING:
-    from treerewrite.authoring.searching import Key, Tally
+    from treerewrite.authoring.searching.search import Key, Tally
 
 _KINDS = ("text", "tree", "conllu", "tsv", "json")
 
@@ -60,7 +60,7 @@ def command(
     PATTERN is the lines of a pattern, with ; between them, or FILE.rules:NAME for a rule or template. No
     action runs.
     """
-    from treerewrite.authoring.searching import query
+    from treerewrite.authoring.searching.search import query
     from treerewrite.corpus.output import open_output, write_text
 
     kind = options.output_kind(_KINDS, to, as_json, output)

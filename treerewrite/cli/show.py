@@ -48,8 +48,8 @@ def command(
 
     Repeat --sentence for more than one.
     """
-    from treerewrite.authoring.picking import pick
     from treerewrite.corpus.chunks import read_sentences
+    from treerewrite.corpus.lookup import pick
     from treerewrite.corpus.output import open_output
 
     suffix = options.suffix_of(output)

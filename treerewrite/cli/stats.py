@@ -50,8 +50,8 @@ def command(
     For each relation, how often the dependent comes before its head. With alignments to a translation,
     also how many links cross, and Kendall's tau. Links follow the words that rules move.
     """
+    from treerewrite.corpus.treebank import Treebank
     from treerewrite.measures.order import stats
-    from treerewrite.measures.treebank import Treebank
 
     compiled = measuring.rules_of(rules, only, skip)
     files = options.input_files(inputs)
@@ -81,8 +81,8 @@ def _totals(result: "Stats") -> str:
 
 
 def _relations(result: "Stats") -> str:
+    from treerewrite.measures.before_after import difference
     from treerewrite.measures.order import Relation
-    from treerewrite.measures.treebank import difference
     from treerewrite.views.tables import aligned, percent
 
     if not result.before:

@@ -47,7 +47,7 @@ def command(
     os.environ.setdefault(
         "HYPOTHESIS_STORAGE_DIRECTORY", os.path.join(cache_folder() or os.devnull, "hypothesis")
     )
-    from treerewrite.authoring.suite import run_suite
+    from treerewrite.authoring.testing.suite import run_suite
     from treerewrite.corpus.chunks import read_chunks
     from treerewrite.views import terminal, verdicts
 

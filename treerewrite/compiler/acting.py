@@ -6,7 +6,7 @@ from treerewrite.compiler.code import Code
 from treerewrite.compiler.expressions import Expressions
 from treerewrite.compiler.names import Scope
 from treerewrite.language import syntax as ast
-from treerewrite.language.checking import value_kind
+from treerewrite.language.checker import value_kind
 from treerewrite.trees.fields import with_feature, writable
 
 _TEXT_FIELDS = ("form", "lemma")

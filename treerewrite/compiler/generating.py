@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from contextlib import ExitStack
 
-from treerewrite.compiler import shortcuts
+from treerewrite.compiler import optimiser
 from treerewrite.compiler.acting import write_actions
 from treerewrite.compiler.code import Code, all_of
 from treerewrite.compiler.expressions import JOINED, Expressions
@@ -13,7 +13,7 @@ from treerewrite.compiler.names import HEAD, Find, Scope, Step, finds, head_line
 from treerewrite.compiler.program import Program
 from treerewrite.compiler.runtime import MAX_MATCHES
 from treerewrite.language import syntax as ast
-from treerewrite.language.remarks import Remarks
+from treerewrite.language.diagnostics import Remarks
 
 _COLUMNS = re.compile(r"\b(form|lemma|upos|xpos|feats|head|deprel|misc)[\[,).]")
 _WORTH_A_SET = 4
@@ -52,22 +52,22 @@ class _RuleWriter:
         self.scope = Scope()
         self.steps = resolve(rule.pattern, self.scope, self.code)
 
-    def write(self) -> shortcuts.Needs:
+    def write(self) -> optimiser.Needs:
         code = self.code
         code.rule, code.at = str(self.rule.name), self.rule.at
         with code.block(f"def rule{self.number}(s, watcher)"):
             start = len(code.lines)
             code.line("")
-            anchor = shortcuts.choose_anchor(self.steps, self.expressions)
+            anchor = optimiser.choose_anchor(self.steps, self.expressions)
             self._find_heads(anchor)
             code.line("kids = s.kids if s.indexed else s.index(); rank = s.rank; applied = tried = 0")
             self._walk(anchor.find)
             code.line("return applied")
         columns = sorted(set(_COLUMNS.findall("\n".join(code.lines[start:]))))
         code.lines[start] += "; ".join(f"{column} = s.{column}" for column in columns)
-        return shortcuts.needs(self.steps, self.expressions)
+        return optimiser.needs(self.steps, self.expressions)
 
-    def _find_heads(self, anchor: shortcuts.Anchor) -> None:
+    def _find_heads(self, anchor: optimiser.Anchor) -> None:
         """Scan one column for the words that could be the head, and leave at once if there are none."""
         code, matching = self.code, self.matching
         find, choice = anchor
@@ -99,7 +99,7 @@ class _RuleWriter:
 
     def _walk(self, anchor: Find) -> None:
         code, rule = self.code, self.rule
-        if shortcuts.can_feed_itself(rule, self.steps, self.scope, anchor, self.expressions):
+        if optimiser.can_feed_itself(rule, self.steps, self.scope, anchor, self.expressions):
             code.line("heads = set(heads)")
             walk, conditions = "s.phrase(0)", [f"(applied or {HEAD} in heads)"]
         else:
@@ -110,7 +110,7 @@ class _RuleWriter:
                 else "set(heads) if watcher is None else s.top_down(heads)"
             )
             walk, conditions = f"(heads if len(heads) == 1 else {in_order})", []
-            if not shortcuts.can_alter_heads(rule, self.steps, self.scope):
+            if not optimiser.can_alter_heads(rule, self.steps, self.scope):
                 self.matching.scanned = set(map(id, head_lines(self.steps)))
         if any(isinstance(action, ast.Delete) for action in rule.actions):
             conditions.append(f"head[{HEAD}] >= 0")
@@ -167,13 +167,13 @@ class _RuleWriter:
 class _Driver:
     """Writes `run`. With many rules, it keeps sets of the columns' values, and calls few of the rules."""
 
-    def __init__(self, expressions: Expressions, wanted: list[shortcuts.Needs]) -> None:
+    def __init__(self, expressions: Expressions, wanted: list[optimiser.Needs]) -> None:
         self.code = expressions.code
         self.expressions = expressions
         self.wanted = wanted
         self.number = 0
         uses = Counter(
-            view for needs in wanted for view in sorted({c[:2] for c in shortcuts.choices_in(needs)})
+            view for needs in wanted for view in sorted({c[:2] for c in optimiser.choices_in(needs)})
         )
         self.sets = {
             view: f"{view[0]}_{view[1]}_set" for view, count in uses.items() if count >= _WORTH_A_SET
@@ -206,11 +206,11 @@ class _Driver:
     def _call(self, rule: ast.Rule, repeated: bool) -> None:
         code, number = self.code, self.number
         self.number += 1
-        conditions = shortcuts.gate(self.wanted[number], self.sets, self.expressions)
+        conditions = optimiser.gate(self.wanted[number], self.sets, self.expressions)
         with code.block(f"if {all_of([*conditions, f'(applied := rule{number}(s, watcher))'])}"):
             code.line(f"fired[{number}] = applied" + f" + fired.get({number}, 0)" * repeated)
             for (column, view), name in self.sets.items():
-                new = shortcuts.new_values(rule, column, view)
+                new = optimiser.new_values(rule, column, view)
                 if new is None:
                     code.line(f"{name} = {_summary(column, view)}")
                 elif new:

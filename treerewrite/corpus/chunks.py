@@ -10,7 +10,7 @@ from treerewrite.corpus.sources import PIECE_BYTES, Inputs, Progress, expand, re
 from treerewrite.errors import DataError, SentenceError, TreerewriteError
 from treerewrite.trees import faults
 from treerewrite.trees.layout import PLAIN, Layout, declared_layout
-from treerewrite.trees.reading import parse_sentence
+from treerewrite.trees.reader import parse_sentence
 from treerewrite.trees.sentence import Sentence
 
 MAX_SENTENCE_BYTES = 8 << 20

@@ -18,7 +18,7 @@ from treerewrite.errors import TreerewriteError
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_START = "import sys; sys.path[:] = sys.argv[1:]; from treerewrite.corpus.serving import serve; serve()"
+_START = "import sys; sys.path[:] = sys.argv[1:]; from treerewrite.corpus.worker_main import serve; serve()"
 
 
 class _Worker:

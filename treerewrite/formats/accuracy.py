@@ -8,7 +8,7 @@ from statistics import fmean
 from treerewrite.formats.columns import column, running_text
 from treerewrite.formats.parsing import Parser
 from treerewrite.measures import attachment_scores
-from treerewrite.measures.attachment import TextError
+from treerewrite.measures.scoring.attachment import TextError
 from treerewrite.trees.sentence import Sentence
 
 

@@ -10,7 +10,7 @@ from treerewrite.corpus.parallel import map_in_order
 from treerewrite.corpus.sources import Inputs, PathLike, Progress
 from treerewrite.errors import DataError
 from treerewrite.formats.projective import Tree, lift, lower
-from treerewrite.trees.reading import parse_sentence
+from treerewrite.trees.reader import parse_sentence
 from treerewrite.trees.sentence import Sentence
 
 Change = Callable[[list[int], list[str]], Tree]

@@ -1,11 +1,11 @@
 """A sentence as plain lists in reading order, which is what every model input is made from."""
 
-from treerewrite.measures.treebank import in_order
+from treerewrite.corpus.treebank import in_order
 from treerewrite.trees.fields import value
 from treerewrite.trees.layout import FORM, MISC
-from treerewrite.trees.reading import parse_sentence
+from treerewrite.trees.reader import parse_sentence
 from treerewrite.trees.sentence import Sentence, Word
-from treerewrite.trees.writing import write_sentence
+from treerewrite.trees.writer import write_sentence
 
 EMPTY_LINE = Word("_", upos="X", deprel="root", misc="EmptyLine=Yes")
 """CoNLL-U has no tree without words, so this one word stands for an empty line of text."""

@@ -8,14 +8,15 @@ from treerewrite.corpus.chunks import Chunk, read_chunks
 from treerewrite.corpus.output import open_output, write_text
 from treerewrite.corpus.parallel import map_in_order
 from treerewrite.corpus.sources import Inputs, PathLike, Progress
+from treerewrite.corpus.treebank import Batch
 from treerewrite.errors import DataError, TreerewriteError
 from treerewrite.formats.columns import EMPTY_LINE, is_empty_line
 from treerewrite.formats.factors import marian_vocabulary
 from treerewrite.formats.lines import Lines, read_lines
 from treerewrite.formats.sequences import read_actions, read_brackets
 from treerewrite.formats.writers import Writer
-from treerewrite.measures.treebank import Batch, Rules, rule_set
-from treerewrite.trees.reading import build_sentence
+from treerewrite.ruleset import Rules, rule_set
+from treerewrite.trees.reader import build_sentence
 from treerewrite.trees.sentence import Sentence
 
 if TYPE_CHECKING:

@@ -17,9 +17,9 @@ from treerewrite.resources import require
 from treerewrite.trees.faults import MAX_WORDS
 from treerewrite.trees.fields import nfc
 from treerewrite.trees.layout import FORM, MISC
-from treerewrite.trees.reading import build_sentence, parse_sentence
+from treerewrite.trees.reader import build_sentence, parse_sentence
 from treerewrite.trees.sentence import Sentence
-from treerewrite.trees.writing import write_sentence
+from treerewrite.trees.writer import write_sentence
 
 _BATCH = 32
 """Lines for a worker at a time: about a tenth of a second's work."""

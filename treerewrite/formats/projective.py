@@ -5,7 +5,7 @@ Lists here have one item a word, and heads count words from 1.
 """
 
 from treerewrite.errors import TreerewriteError, did_you_mean
-from treerewrite.measures.order import non_projective
+from treerewrite.trees.projectivity import non_projective
 
 UP, DOWN = "↑", "↓"
 SCHEMES = ("exact", "head", "path", "head+path", "none")

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from treerewrite.corpus.treebank import heads_in_order
 from treerewrite.errors import TreerewriteError, did_you_mean
 from treerewrite.formats.columns import column, running_text
 from treerewrite.formats.parsing import to_udpipe, unvowel
-from treerewrite.measures.treebank import heads_in_order
 from treerewrite.resources import require
-from treerewrite.trees.reading import parse_sentence
+from treerewrite.trees.reader import parse_sentence
 from treerewrite.trees.sentence import Sentence
-from treerewrite.trees.writing import write_sentence
+from treerewrite.trees.writer import write_sentence
 
 NONE = "none"
 """In place of a part's options: leave that part out."""

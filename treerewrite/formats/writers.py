@@ -4,14 +4,14 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from treerewrite.corpus.treebank import heads_in_order
 from treerewrite.errors import TreerewriteError, did_you_mean
 from treerewrite.formats import factors, sequences
 from treerewrite.formats.columns import column, is_empty_line, origins, running_text
 from treerewrite.formats.subwords import Subwords
-from treerewrite.measures.chains import LONGEST
-from treerewrite.measures.treebank import heads_in_order
+from treerewrite.measures.scoring.chains import LONGEST
 from treerewrite.trees.fields import universal
-from treerewrite.trees.reading import numerals
+from treerewrite.trees.reader import numerals
 from treerewrite.trees.sentence import Sentence
 
 _OPTIONS = {

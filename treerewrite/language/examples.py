@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from treerewrite.language import syntax as ast
-from treerewrite.language.checking import literal_for, value_kind
+from treerewrite.language.checker import literal_for, value_kind
 from treerewrite.trees import fields
-from treerewrite.trees.reading import build_sentence
+from treerewrite.trees.reader import build_sentence
 from treerewrite.trees.sentence import Sentence, Word
 
 

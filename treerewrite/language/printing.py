@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from treerewrite.language import syntax as ast
-from treerewrite.language.remarks import is_bare
+from treerewrite.language.diagnostics import is_bare
 
 _INDENT = "  "
 _WIDTH = 100

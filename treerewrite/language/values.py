@@ -3,7 +3,7 @@
 import re
 
 from treerewrite.errors import Position, did_you_mean
-from treerewrite.language.remarks import Remarks, is_bare, stray
+from treerewrite.language.diagnostics import Remarks, is_bare, stray
 from treerewrite.language.syntax import COLUMN_FIELDS, Copy, Field, Group, Literal, Name, Text
 from treerewrite.trees.fields import nfc
 

@@ -7,7 +7,7 @@ from treerewrite.errors import RuleError
 from treerewrite.language import printing
 from treerewrite.language import syntax as ast
 from treerewrite.language.examples import from_sentence
-from treerewrite.language.loading import load_file
+from treerewrite.language.loader import load_file
 from treerewrite.learning.conditions import literal
 from treerewrite.trees.sentence import Sentence
 

@@ -1,8 +1,8 @@
 """The sentences that a learner works on."""
 
+from treerewrite.corpus.treebank import Treebank
 from treerewrite.errors import TreerewriteError
-from treerewrite.measures.treebank import Treebank
-from treerewrite.trees.reading import build_sentence
+from treerewrite.trees.reader import build_sentence
 from treerewrite.trees.sentence import Sentence
 
 

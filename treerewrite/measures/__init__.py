@@ -4,13 +4,15 @@ Each function takes paths, folders, `Sentence`s or `conllu.TokenList`s. Names ar
 only the tree edit distance loads numpy and numba.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
+from treerewrite.exports import on_first_use
+
 if TYPE_CHECKING:
+    from treerewrite.corpus.treebank import Treebank
     from treerewrite.measures.alignments import crossings, kendall_tau, read_alignments
     from treerewrite.measures.comparison import matrix, rank
-    from treerewrite.measures.forest import (
+    from treerewrite.measures.edit_distance.forest import (
         Forest,
         distances,
         mappings,
@@ -19,40 +21,39 @@ if TYPE_CHECKING:
         tree_distance,
         tree_mapping,
     )
+    from treerewrite.measures.edit_distance.parallel import distance
+    from treerewrite.measures.edit_distance.reference import Costs, zss_distance
     from treerewrite.measures.morphology import features, jaccard, jaccard_index
-    from treerewrite.measures.order import non_projective, stats
-    from treerewrite.measures.parallel import distance
-    from treerewrite.measures.reference import Costs, zss_distance
-    from treerewrite.measures.scoring import attachment_scores, score
+    from treerewrite.measures.order import stats
+    from treerewrite.measures.scoring.scores import attachment_scores, score
     from treerewrite.measures.shapes import Shape
     from treerewrite.measures.significance import paired_bootstrap, unrelated
-    from treerewrite.measures.treebank import Treebank
     from treerewrite.measures.trigrams import klcpos3
+    from treerewrite.trees.projectivity import non_projective
 
-_HOMES = {
-    "alignments": "crossings kendall_tau read_alignments",
-    "comparison": "matrix rank",
-    "forest": "Forest distances mappings normalised prepare tree_distance tree_mapping",
-    "morphology": "features jaccard jaccard_index",
-    "order": "non_projective stats",
-    "parallel": "distance",
-    "reference": "Costs zss_distance",
-    "scoring": "attachment_scores score",
-    "shapes": "Shape",
-    "significance": "paired_bootstrap unrelated",
-    "treebank": "Treebank",
-    "trigrams": "klcpos3",
-}
 __all__ = [
     "Costs", "Forest", "Shape", "Treebank", "attachment_scores", "crossings", "distance", "distances",
     "features", "jaccard", "jaccard_index", "kendall_tau", "klcpos3", "mappings", "matrix", "non_projective",
-    "normalised", "paired_bootstrap", "prepare", "rank", "read_alignments", "score", "stats",
-    "tree_distance", "tree_mapping", "unrelated", "zss_distance",
+    "normalised", "paired_bootstrap", "prepare", "rank", "read_alignments", "score", "stats", "tree_distance",
+    "tree_mapping", "unrelated", "zss_distance",
 ]  # fmt: skip
-
-
-def __getattr__(name: str) -> object:
-    for module, names in _HOMES.items():
-        if name in names.split():
-            return getattr(import_module(f"{__name__}.{module}"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+__getattr__ = on_first_use(
+    __name__,
+    {
+        "corpus.treebank": "Treebank",
+        "measures.alignments": "crossings kendall_tau read_alignments",
+        "measures.comparison": "matrix rank",
+        "measures.edit_distance.forest": (
+            "Forest distances mappings normalised prepare tree_distance tree_mapping"
+        ),
+        "measures.edit_distance.parallel": "distance",
+        "measures.edit_distance.reference": "Costs zss_distance",
+        "measures.morphology": "features jaccard jaccard_index",
+        "measures.order": "stats",
+        "measures.scoring.scores": "attachment_scores score",
+        "measures.shapes": "Shape",
+        "measures.significance": "paired_bootstrap unrelated",
+        "measures.trigrams": "klcpos3",
+        "trees.projectivity": "non_projective",
+    },
+)

@@ -9,11 +9,13 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from treerewrite.corpus.sources import PathLike, expand
+from treerewrite.corpus.treebank import Source, Treebank, treebank
 from treerewrite.errors import TreerewriteError
+from treerewrite.measures.before_after import difference
 from treerewrite.measures.morphology import FEW_FEATURES, count_features, feature_sets, jaccard_index
 from treerewrite.measures.shapes import PLAIN, Shape
-from treerewrite.measures.treebank import Rules, Source, Treebank, difference, rule_set, treebank
 from treerewrite.measures.trigrams import divergence, trigram_counts
+from treerewrite.ruleset import Rules, rule_set
 
 if TYPE_CHECKING:
     from treerewrite.ruleset import RuleSet
@@ -167,8 +169,8 @@ def _measure(
         return trigram_counts, lambda source, target: divergence(target, source)
     import numpy as np
 
-    from treerewrite.measures.forest import distances, normalised
-    from treerewrite.measures.parallel import Trees
+    from treerewrite.measures.edit_distance.forest import distances, normalised
+    from treerewrite.measures.edit_distance.parallel import Trees
 
     def read(source: Treebank, rules: "RuleSet | None") -> list[Any]:
         """A stage is the trees, and forests that each replace some of them."""

@@ -7,17 +7,10 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from treerewrite.corpus.sources import expand, read_pieces
+from treerewrite.corpus.treebank import Source, Treebank, in_order, treebank
 from treerewrite.errors import TreerewriteError
-from treerewrite.measures.treebank import (
-    Rules,
-    Source,
-    Treebank,
-    difference,
-    in_order,
-    rule_set,
-    treebank,
-    with_change,
-)
+from treerewrite.measures.before_after import difference, with_change
+from treerewrite.ruleset import Rules, rule_set
 from treerewrite.trees.sentence import Sentence
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, count
@@ -11,6 +11,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from treerewrite.corpus.sources import PathLike, shown
+from treerewrite.corpus.treebank import Source, heads_in_order, in_order, treebank
 from treerewrite.measures.alignments import (
     Links,
     check_alignments,
@@ -19,17 +20,10 @@ from treerewrite.measures.alignments import (
     kendall_tau,
     read_alignments,
 )
-from treerewrite.measures.treebank import (
-    Rules,
-    Source,
-    difference,
-    heads_in_order,
-    in_order,
-    rule_set,
-    treebank,
-    with_change,
-)
+from treerewrite.measures.before_after import difference, with_change
+from treerewrite.ruleset import Rules, rule_set
 from treerewrite.trees.fields import universal
+from treerewrite.trees.projectivity import non_projective
 from treerewrite.trees.sentence import Sentence
 
 FIGURES = ("sentences", "words", "non_projective_arcs", "non_projective_sentences")
@@ -119,34 +113,6 @@ def stats(
         )
     assert result
     return result
-
-
-def non_projective(heads: Sequence[int]) -> list[int]:
-    """The words, numbered from 1, whose arc passes over a word that is not in their head's phrase."""
-    if _is_projective(heads):
-        return []
-    kids: list[list[int]] = [[] for _ in range(len(heads) + 1)]
-    for word, head in enumerate(heads, 1):
-        kids[head].append(word)
-    downwards = kids[0].copy()
-    for word in downwards:
-        downwards += kids[word]
-    phrase = [1 << word for word in range(len(kids))]  # Sets of words, as bits.
-    for word in reversed(downwards):
-        phrase[heads[word - 1]] |= phrase[word]
-    return [w for w, head in enumerate(heads, 1) if abs((1 << w) - (1 << head)) & ~phrase[head]]
-
-
-def _is_projective(heads: Sequence[int]) -> bool:
-    """Whether no two arcs cross, counting one from word 0 to the root. Most sentences end here."""
-    ends = [len(heads) + 1]
-    for start, end in sorted([(h, -w) if h < w else (w, -h) for w, h in enumerate(heads, 1)]):
-        while ends[-1] <= start:
-            ends.pop()
-        if -end > ends[-1]:
-            return False
-        ends.append(-end)
-    return True
 
 
 class _Counts(NamedTuple):

@@ -4,8 +4,8 @@ from collections import Counter
 from math import fsum, log
 from typing import TYPE_CHECKING
 
+from treerewrite.corpus.treebank import Source, Treebank, in_order, treebank
 from treerewrite.errors import TreerewriteError
-from treerewrite.measures.treebank import Source, Treebank, in_order, treebank
 from treerewrite.trees.sentence import Sentence
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ import pickle
 from dataclasses import dataclass
 from functools import lru_cache
 
-from treerewrite.authoring import sieve
+from treerewrite.authoring.searching import prefilter
 from treerewrite.errors import RuleError
 from treerewrite.playground.places import Json, Places
 from treerewrite.ruleset import RuleSet, compile
@@ -21,7 +21,7 @@ class Built:
     text: str
     path: str
     packed: bytes
-    needs: list[list[sieve.Need]]
+    needs: list[list[prefilter.Need]]
     """For each rule, what a sentence must hold for it to match. Empty if every sentence must be tried."""
 
     @property
@@ -49,7 +49,7 @@ def build(text: str, path: str) -> tuple[Built | None, Json]:
     except RuleError as error:
         return None, {"problems": places.problems(error.diagnostics)}
     file = rules.file
-    needs = [sieve.needs(rule.pattern, file.lists) for rule in file.rules[: _WORTH_SIFTING + 1]]
+    needs = [prefilter.needs(rule.pattern, file.lists) for rule in file.rules[: _WORTH_SIFTING + 1]]
     outline = {
         "problems": places.problems(lint(rules)),
         "rules": [

@@ -6,15 +6,15 @@ from collections.abc import Iterable, Sequence
 from os.path import basename
 from typing import TYPE_CHECKING, NamedTuple
 
-from treerewrite.authoring.vocabulary import FEATURES, values_of
 from treerewrite.corpus.chunks import Chunk, read_chunks
 from treerewrite.corpus.sources import Progress
 from treerewrite.errors import TreerewriteError
 from treerewrite.language.syntax import COLUMN_FIELDS, PROMISES
 from treerewrite.trees import fields, inventory
 from treerewrite.trees.layout import Layout
-from treerewrite.trees.reading import parse_sentence
+from treerewrite.trees.reader import parse_sentence
 from treerewrite.trees.sentence import Sentence
+from treerewrite.trees.vocabulary import FEATURES, values_of
 
 if TYPE_CHECKING:
     from treerewrite.measures.shapes import Flat
@@ -105,10 +105,10 @@ class Target:
     def __init__(self, corpus: Corpus, path: str, encoding: str = "utf-8", by_position: bool = False) -> None:
         import numpy
 
+        from treerewrite.corpus.treebank import Treebank
+        from treerewrite.measures.edit_distance.parallel import Trees
         from treerewrite.measures.pairing import pair
-        from treerewrite.measures.parallel import Trees
         from treerewrite.measures.shapes import PLAIN, flatten
-        from treerewrite.measures.treebank import Treebank
 
         trees = Trees(Treebank(path, encoding=encoding), PLAIN)
         self.name = basename(path.rstrip("/"))
@@ -119,7 +119,7 @@ class Target:
 
     def distances(self, trees: "Sequence[Flat]", numbers: Sequence[int]) -> list[int]:
         """Those of some sentences, as they are in `trees`."""
-        from treerewrite.measures.forest import assemble, distances
+        from treerewrite.measures.edit_distance.forest import assemble, distances
 
         if not numbers:
             return []

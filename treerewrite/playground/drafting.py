@@ -6,17 +6,17 @@ from dataclasses import replace
 from itertools import count
 from textwrap import indent
 
-from treerewrite.authoring.diffing import difference, rule_number
-from treerewrite.authoring.explaining import trace
-from treerewrite.authoring.probing import DEPREL, LEMMA, UPOS, alone
+from treerewrite.authoring.diffing.dry_run import difference, rule_number
+from treerewrite.authoring.explaining.traces import trace
+from treerewrite.authoring.probes import DEPREL, LEMMA, UPOS, alone
 from treerewrite.errors import Position, TreerewriteError
 from treerewrite.language import printing
 from treerewrite.language import syntax as ast
-from treerewrite.language.checking import literal_for
+from treerewrite.language.checker import literal_for
+from treerewrite.language.diagnostics import Remarks
 from treerewrite.language.examples import from_sentence, to_sentence
-from treerewrite.language.formatting import format_rules
-from treerewrite.language.parsing import parse
-from treerewrite.language.remarks import Remarks
+from treerewrite.language.formatter import format_rules
+from treerewrite.language.parser import parse
 from treerewrite.playground.building import Built
 from treerewrite.playground.corpus import Stored
 from treerewrite.playground.jobs import stop_if_cut_off

@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from treerewrite.authoring import explaining
-from treerewrite.authoring.diffing import difference
-from treerewrite.authoring.searching import sift
+from treerewrite.authoring.diffing.dry_run import difference
+from treerewrite.authoring.explaining import traces
+from treerewrite.authoring.searching.search import sift
 from treerewrite.corpus.chunks import Chunk
 from treerewrite.errors import ActionError
 from treerewrite.language import printing
 from treerewrite.measures.shapes import Flat, flatten
 from treerewrite.playground.building import Built, build
 from treerewrite.playground.corpus import Part, Stored, text_of
-from treerewrite.playground.lanes import Overtime
 from treerewrite.playground.places import Json
+from treerewrite.playground.worker_pool import Overtime
 from treerewrite.ruleset.rewriting import Rewriter, rewrite
-from treerewrite.trees.reading import parse_sentence
+from treerewrite.trees.reader import parse_sentence
 from treerewrite.views import page, svg
 
 
@@ -99,7 +99,7 @@ def cards(built: Built, sentences: Sequence[Stored], rule: str | None) -> tuple[
 
 def step(built: Built, stored: Stored, wanted: int) -> Json:
     """One action of one match or, for a rule without actions, the match."""
-    trace = explaining.trace(built.rules, stored.sentence())
+    trace = traces.trace(built.rules, stored.sentence())
     stop_if_cut_off(trace.error)
     steps = [(firing, each) for firing in trace.firings for each in firing.steps or (None,)]
     fired = {firing.index for firing in trace.firings}
@@ -117,7 +117,7 @@ def step(built: Built, stored: Stored, wanted: int) -> Json:
 
 
 def why(built: Built, stored: Stored, rule: str) -> Json:
-    answer, places = explaining.why_not(built.rules, rule, stored.sentence()), built.places
+    answer, places = traces.why_not(built.rules, rule, stored.sentence()), built.places
     reasons: list[Json] = []
     if answer.reason != "missed" or not answer.misses:
         reasons.append(

@@ -3,8 +3,8 @@
 import os
 from collections.abc import Sequence
 
-from treerewrite.authoring.examples import as_example, run_examples
 from treerewrite.authoring.lint import check, survey
+from treerewrite.authoring.testing.examples import as_example, run_examples
 from treerewrite.corpus.chunks import Chunk
 from treerewrite.playground.building import Built
 from treerewrite.playground.places import Json
@@ -39,7 +39,7 @@ def examples(built: Built) -> Json:
 
 def properties(built: Built, rule: str) -> Json:
     """One rule on trees made for it."""
-    from treerewrite.authoring.suite import run_suite
+    from treerewrite.authoring.testing.suite import run_suite
 
     [result] = run_suite(built.rules.select(only=rule), trees=TREES, whole_file=False).results
     problems = [

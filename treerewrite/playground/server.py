@@ -12,8 +12,8 @@ from waitress.server import create_server
 
 from treerewrite.errors import TreerewriteError
 from treerewrite.playground.document import Conflict
-from treerewrite.playground.lanes import Unwanted
 from treerewrite.playground.session import Asked, Questions, Session, Stopped
+from treerewrite.playground.worker_pool import Unwanted
 from treerewrite.resources import PACKAGE
 from treerewrite.views.page import ASSETS
 

@@ -16,8 +16,8 @@ from treerewrite.playground import drafting, jobs, problems
 from treerewrite.playground.building import Built, build
 from treerewrite.playground.corpus import Corpus, Target
 from treerewrite.playground.document import Disk, Document
-from treerewrite.playground.lanes import Lane
 from treerewrite.playground.places import Json
+from treerewrite.playground.worker_pool import Lane
 from treerewrite.resources import GRAMMAR
 
 Result = TypeVar("Result")

@@ -9,8 +9,8 @@ from treerewrite.compiler.tracing import Tracer
 from treerewrite.corpus.chunks import Chunk, of_one_layout
 from treerewrite.corpus.parallel import map_in_order
 from treerewrite.errors import SentenceError
-from treerewrite.trees.reading import parse_sentence
-from treerewrite.trees.writing import write_sentence
+from treerewrite.trees.reader import parse_sentence
+from treerewrite.trees.writer import write_sentence
 
 
 class Report:

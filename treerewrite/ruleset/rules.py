@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
 
 from treerewrite.compiler.program import Program
 from treerewrite.compiler.runtime import Watcher
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from treerewrite.language.syntax import RuleFile
 
 Names = str | Iterable[str]
+Rules: TypeAlias = "RuleSet | PathLike | None"
 OnError = Literal["stop", "keep"]
 
 
@@ -64,7 +65,7 @@ class RuleSet:
 
     def select(self, *, only: Names = (), skip: Names = ()) -> "RuleSet":
         """Some of the rules, in the same order. A name may have `*`, or be several with commas between."""
-        from treerewrite.language.selecting import select
+        from treerewrite.language.selection import select
 
         return RuleSet(select(self.file, _split(only), _split(skip)), self.warnings)
 
@@ -127,7 +128,7 @@ def compile(text: str, *, name: PathLike = "<rules>", within: Iterable[PathLike]
     Messages call it `name`, and its imports are looked for beside that. With `within`, it can read only
     from those folders and the bundled rules.
     """
-    from treerewrite.language.loading import load_file
+    from treerewrite.language.loader import load_file
 
     return RuleSet(*load_file(text, os.fspath(name), Files(within)))
 
@@ -142,10 +143,15 @@ def load(path: PathLike, *, only: Names = (), skip: Names = ()) -> RuleSet:
     if isinstance(cached, tuple) and cached[0].are_current():
         rules: RuleSet = cached[1]
         return rules
-    from treerewrite.language.loading import load_file
-    from treerewrite.language.selecting import select
+    from treerewrite.language.loader import load_file
+    from treerewrite.language.selection import select
 
     file, warnings = load_file(decode(data, name), name, files)
     rules = RuleSet(select(file, only, skip), warnings)
     cache.store(key, (files, rules))
     return rules
+
+
+def rule_set(rules: Rules) -> RuleSet | None:
+    """The rules that a `rules=` argument stands for: a rule set, the name of a file, or none."""
+    return load(rules) if isinstance(rules, str | os.PathLike) else rules

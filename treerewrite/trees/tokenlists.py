@@ -13,9 +13,9 @@ from conllu.serializer import serialize_field
 
 from treerewrite.errors import DataError, TreerewriteError
 from treerewrite.trees.layout import COLUMNS, PLAIN, Layout
-from treerewrite.trees.reading import parse_sentence
+from treerewrite.trees.reader import parse_sentence
 from treerewrite.trees.sentence import Sentence, comment_value
-from treerewrite.trees.writing import write_sentence
+from treerewrite.trees.writer import write_sentence
 
 _KEYS = tuple(name.lower() for name in COLUMNS)
 

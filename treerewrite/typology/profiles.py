@@ -7,7 +7,7 @@ from functools import cache
 from treerewrite.corpus.sources import PathLike
 from treerewrite.errors import TreerewriteError, did_you_mean
 from treerewrite.language import syntax as ast
-from treerewrite.language.remarks import Remarks
+from treerewrite.language.diagnostics import Remarks
 from treerewrite.resources import RULES
 from treerewrite.typology import atlas, library
 from treerewrite.typology.library import LANGUAGE

@@ -4,19 +4,19 @@ from collections.abc import Iterator, Mapping
 
 from rich.text import Text
 
-from treerewrite.authoring.changes import compare
-from treerewrite.authoring.explaining import Firing, Step, Trace, WhyNot
-from treerewrite.authoring.judging import reason_of
-from treerewrite.authoring.misses import Miss
-from treerewrite.authoring.probing import involves
+from treerewrite.authoring.diffing.changes import compare
+from treerewrite.authoring.explaining.near_misses import Miss
+from treerewrite.authoring.explaining.traces import Firing, Step, Trace, WhyNot
+from treerewrite.authoring.probes import involves
+from treerewrite.authoring.testing.violations import reason_of
 from treerewrite.errors import ActionError
 from treerewrite.language import printing
 from treerewrite.language import syntax as ast
 from treerewrite.trees.sentence import Sentence
-from treerewrite.trees.writing import write_sentence
+from treerewrite.trees.writer import write_sentence
 from treerewrite.views import terminal
+from treerewrite.views.diagnostics import counted, indented, place_json, remark
 from treerewrite.views.marks import visible
-from treerewrite.views.remarks import counted, indented, place_json, remark
 
 
 def explanation_text(

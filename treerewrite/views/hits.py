@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from treerewrite.authoring.searching import UNBOUND, Hit, Key, Match, Tally
+from treerewrite.authoring.searching.search import UNBOUND, Hit, Key, Match, Tally
 from treerewrite.errors import TreerewriteError
 from treerewrite.trees.sentence import Sentence
 from treerewrite.views.marks import visible

@@ -2,7 +2,7 @@
 
 import re
 
-from treerewrite.authoring.changes import Changes
+from treerewrite.authoring.diffing.changes import Changes
 from treerewrite.views.tables import printable
 
 _STEERING = re.compile("[\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]")

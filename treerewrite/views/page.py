@@ -9,7 +9,7 @@ from html import escape
 from os.path import basename
 from pathlib import Path
 
-from treerewrite.authoring.diffing import Change, Difference, DryRun
+from treerewrite.authoring.diffing.dry_run import Change, Difference, DryRun
 from treerewrite.views import svg
 from treerewrite.views.marks import visible
 

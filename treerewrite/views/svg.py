@@ -9,7 +9,7 @@ from html import escape
 from itertools import pairwise
 from typing import NamedTuple
 
-from treerewrite.authoring.changes import Changes, Names, compare, labels
+from treerewrite.authoring.diffing.changes import Changes, Names, compare, labels
 from treerewrite.trees import fields
 from treerewrite.trees.sentence import Sentence
 from treerewrite.views.arcs import direction, ems, is_right_to_left, levels

@@ -13,7 +13,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Span, Text
 
-from treerewrite.authoring.changes import Changes, Names, compare, labels
+from treerewrite.authoring.diffing.changes import Changes, Names, compare, labels
 from treerewrite.trees.sentence import GONE, Sentence
 from treerewrite.views.marks import hidden_edits, visible
 

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from rich.cells import cell_len
 from rich.text import Text
 
-from treerewrite.authoring.examples import ExampleResult, as_example
-from treerewrite.authoring.judging import Violation
-from treerewrite.authoring.suite import RuleResult, SuiteResult
+from treerewrite.authoring.testing.examples import ExampleResult, as_example
+from treerewrite.authoring.testing.suite import RuleResult, SuiteResult
+from treerewrite.authoring.testing.violations import Violation
 from treerewrite.errors import Position
 from treerewrite.language.syntax import RuleFile
 from treerewrite.trees.sentence import Sentence
 from treerewrite.views import terminal
+from treerewrite.views.diagnostics import counted, indented, place_json, remark
 from treerewrite.views.marks import visible
-from treerewrite.views.remarks import counted, indented, place_json, remark
 
 _WHOLE = "(whole file)"
 

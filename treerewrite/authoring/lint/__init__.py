@@ -9,7 +9,7 @@ from treerewrite.authoring.lint.survey import Survey, survey
 from treerewrite.authoring.lint.usage import check_usage
 from treerewrite.corpus.chunks import Chunk
 from treerewrite.errors import Diagnostic, RuleError
-from treerewrite.language.remarks import Remarks
+from treerewrite.language.diagnostics import Remarks
 from treerewrite.ruleset import RuleSet
 
 __all__ = ["Survey", "check", "lint", "survey"]

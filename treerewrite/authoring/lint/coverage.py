@@ -6,18 +6,18 @@ from dataclasses import replace
 from itertools import chain
 from random import Random
 
-from treerewrite.authoring.explaining import WhyNot, why_not
-from treerewrite.authoring.growing import Grower
-from treerewrite.authoring.growing.domains import Domains
-from treerewrite.authoring.judging import reason_of
+from treerewrite.authoring.explaining.near_misses import Miss, nearest_misses
+from treerewrite.authoring.explaining.traces import WhyNot, why_not
 from treerewrite.authoring.lint.survey import Survey
-from treerewrite.authoring.misses import Miss, nearest_misses
+from treerewrite.authoring.testing.generator import Grower
+from treerewrite.authoring.testing.generator.domains import Domains
+from treerewrite.authoring.testing.violations import reason_of
 from treerewrite.compiler.expressions import is_local
 from treerewrite.errors import ActionError, did_you_mean
 from treerewrite.language import printing
 from treerewrite.language import syntax as ast
+from treerewrite.language.diagnostics import Remarks
 from treerewrite.language.examples import to_sentence
-from treerewrite.language.remarks import Remarks
 from treerewrite.ruleset import RuleSet
 from treerewrite.trees.sentence import Sentence
 

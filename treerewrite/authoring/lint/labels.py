@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from treerewrite.authoring import vocabulary
-from treerewrite.authoring.probing import DEPREL, UPOS
+from treerewrite.authoring.probes import DEPREL, UPOS
 from treerewrite.errors import Position, did_you_mean
 from treerewrite.language import syntax as ast
-from treerewrite.language.remarks import Remarks
-from treerewrite.trees import inventory
+from treerewrite.language.diagnostics import Remarks
+from treerewrite.trees import inventory, vocabulary
 from treerewrite.trees.fields import universal
 
 Attested = Mapping[ast.Field, set[str]]

@@ -3,13 +3,13 @@
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
-from treerewrite.authoring.growing.domains import Domain, Domains
-from treerewrite.authoring.growing.filling import is_root
 from treerewrite.authoring.lint.labels import own_templates
+from treerewrite.authoring.testing.generator.domains import Domain, Domains
+from treerewrite.authoring.testing.generator.word_fields import is_root
 from treerewrite.errors import Position
 from treerewrite.language import printing
 from treerewrite.language import syntax as ast
-from treerewrite.language.remarks import Remarks
+from treerewrite.language.diagnostics import Remarks
 
 Bracket = tuple[ast.Test, ...]
 

@@ -6,8 +6,8 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from treerewrite.authoring.obstacles import widened
-from treerewrite.authoring.probing import queries
+from treerewrite.authoring.explaining.failed_conditions import widened
+from treerewrite.authoring.probes import queries
 from treerewrite.corpus.chunks import Chunk
 from treerewrite.corpus.parallel import map_in_order
 from treerewrite.errors import ActionError, Position, TreerewriteError

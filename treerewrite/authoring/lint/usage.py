@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from treerewrite.authoring.lint.labels import own_templates
-from treerewrite.authoring.probing import DEPREL, FORM, LEMMA
+from treerewrite.authoring.probes import DEPREL, FORM, LEMMA
 from treerewrite.language import syntax as ast
-from treerewrite.language.parsing import parse
-from treerewrite.language.remarks import Remarks
+from treerewrite.language.diagnostics import Remarks
+from treerewrite.language.parser import parse
 from treerewrite.typology import library
 
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple, Self
 
+from treerewrite.corpus.treebank import heads_in_order
 from treerewrite.formats.columns import column
-from treerewrite.measures.treebank import heads_in_order
 from treerewrite.trees.fields import universal
 from treerewrite.trees.sentence import Sentence
 

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from treerewrite.experiments.parsers.trees import Tree
 from treerewrite.formats.parsing import Parser
 from treerewrite.formats.training import NONE, Recipe, train_model
-from treerewrite.trees.reading import build_sentence
+from treerewrite.trees.reader import build_sentence
 from treerewrite.trees.sentence import Sentence, Word
 
 

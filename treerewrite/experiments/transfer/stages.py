@@ -10,8 +10,8 @@ from treerewrite.errors import TreerewriteError
 from treerewrite.experiments.parsers.options import NetworkSettings, SvmSettings
 from treerewrite.experiments.parsers.trees import Tree
 from treerewrite.measures import features, jaccard_index
-from treerewrite.measures.attachment import attachment
-from treerewrite.measures.parses import parses
+from treerewrite.measures.scoring.attachment import attachment
+from treerewrite.measures.scoring.parses import parses
 from treerewrite.measures.shapes import Shape
 from treerewrite.measures.trigrams import divergence, trigrams
 from treerewrite.resources import require

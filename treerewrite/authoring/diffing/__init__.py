@@ -1,0 +1,1 @@
+"""`treerewrite diff`: what rules would change."""

@@ -1,0 +1,125 @@
+"""The values that one field can have, given some tests on it."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import product
+
+from treerewrite.authoring.probes import DEPREL, FORM, LEMMA, UPOS, Probe, put
+from treerewrite.authoring.testing.generator.regexes import samples
+from treerewrite.compiler.expressions import is_local
+from treerewrite.language import syntax as ast
+from treerewrite.trees import inventory, vocabulary
+from treerewrite.trees.fields import is_writable, nfc
+from treerewrite.trees.reader import build_sentence
+from treerewrite.trees.sentence import Word
+
+_ENOUGH = 60
+_FORMS = [form for forms in vocabulary.FORMS_OF.values() for form in forms]
+
+
+def usual_values(field: ast.Field) -> list[str]:
+    """Values that the field has in ordinary data."""
+    if field == UPOS:
+        return sorted(inventory.TAGS)
+    if field == DEPREL:
+        return [*sorted(inventory.RELATIONS), *vocabulary.SUBTYPES]
+    if field in (FORM, LEMMA):
+        return _FORMS
+    if field.kind == "feature":
+        return list(vocabulary.values_of(field.name)[:5]) or ["Yes", "No"]
+    return ["No"] if str(field) == "misc.SpaceAfter" else ["a", "b", "1"]
+
+
+class Domain:
+    """`closed` says that a test names the values, rather than only ruling some out. None is "absent"."""
+
+    def __init__(self, field: ast.Field, tests: list[ast.Test], owner: "Domains") -> None:
+        self.field = field
+        self.name = str(field)
+        self.tests = tests
+        self.closed = any(test.operands and not test.negated for test in tests)
+        self._owner = owner
+        self._verdicts: dict[str | None, bool] = {}
+
+    def allows(self, value: str | None) -> bool:
+        if value not in self._verdicts:
+            self._verdicts[value] = self._fits(value) and self._owner.passes(self.field, value, self.tests)
+        return self._verdicts[value]
+
+    @cached_property
+    def values(self) -> list[str | None]:
+        """Some values that pass, the plainest first."""
+        if not self.closed:
+            unusual = [None] * (self.field.kind != "column" or self.field.name == "xpos")
+            return self._passing([*unusual, *usual_values(self.field)]) or self._passing([None, "Other"])
+        named = [list(self._named(test)) for test in self.tests if test.operands and not test.negated]
+        found = self._passing(value for values in named for value in values)
+        if not found and self.field.kind == "feature":
+            several = product(*(values[:3] for values in named[:4]))
+            return self._passing(",".join(sorted(set(values))) for values in several)
+        return found
+
+    def _passing(self, values: Iterable[str | None]) -> list[str | None]:
+        found: dict[str | None, None] = {}
+        for value in values:
+            if self.allows(value):
+                found[value] = None
+                if len(found) == _ENOUGH:
+                    break
+        return list(found)
+
+    def _fits(self, value: str | None) -> bool:
+        if value is None:
+            return self.field not in (FORM, DEPREL)
+        if self.field.kind == "column":
+            return is_writable(self.field.name, value)
+        return is_writable({"feature": "upos", "misc": "misc", "comment": "form"}[self.field.kind], value)
+
+    def _named(self, test: ast.Test) -> Iterator[str]:
+        for operand in test.operands:
+            if isinstance(operand, ast.Literal):
+                yield operand.text
+                if operand.subtypes:
+                    known = (name for name in vocabulary.SUBTYPES if name.startswith(f"{operand.text}:"))
+                    yield from [*known, f"{operand.text}:other"][: 2 if len(self.tests) == 1 else None]
+                elif test.loose and len(self.tests) > 1:
+                    yield from (operand.text.capitalize(), operand.text.lower())
+            elif isinstance(operand, ast.ListName):
+                entries = sorted(self._owner.file.lists[operand.name])
+                step = len(entries) // _ENOUGH + 1
+                yield from (entry for start in range(step) for entry in entries[start::step])
+            elif isinstance(operand, ast.Regex):
+                labelled = self.field in (UPOS, DEPREL) or self.field.kind == "feature"
+                usual = list(filter(self.allows, usual_values(self.field))) if labelled else []
+                yield from usual or map(nfc, samples(operand.pattern))
+
+
+class Domains:
+    """Works out domains for the tests of one rule file, and remembers them."""
+
+    def __init__(self, file: ast.RuleFile) -> None:
+        self.file = file
+        self.probe = Probe(file)
+        self._blank = build_sentence([Word("word")])
+        self._known: dict[tuple[int, ...], tuple[object, dict[str, Domain]]] = {}
+        self._free: dict[ast.Field, Domain] = {}
+
+    def of(self, brackets: list[tuple[ast.Test, ...]]) -> dict[str, Domain]:
+        """By name, the domain of each field that these brackets test together. Copies are left aside."""
+        key = tuple(map(id, brackets))
+        if key not in self._known:
+            tests: dict[ast.Field, list[ast.Test]] = {}
+            for test in filter(is_local, (test for bracket in brackets for test in bracket)):
+                tests.setdefault(test.field, []).append(test)
+            # The brackets are kept, so that their ids are not used again.
+            self._known[key] = tuple(brackets), {str(f): Domain(f, each, self) for f, each in tests.items()}
+        return self._known[key][1]
+
+    def free(self, field: ast.Field) -> Domain:
+        if field not in self._free:
+            self._free[field] = Domain(field, [], self)
+        return self._free[field]
+
+    def passes(self, field: ast.Field, value: str | None, tests: Iterable[ast.Test]) -> bool:
+        put(self._blank, 1, field, value)
+        return all(self.probe.holds(test, self._blank, 1) for test in tests)

@@ -1,0 +1,144 @@
+"""What a measure reads: files or sentences in memory, before and after rules."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
+
+from treerewrite.corpus.chunks import Chunk, read_chunks
+from treerewrite.corpus.parallel import map_in_order
+from treerewrite.corpus.sources import Inputs, Progress, expand, shown
+from treerewrite.errors import SentenceError, TreerewriteError
+from treerewrite.trees.sentence import Sentence
+
+if TYPE_CHECKING:
+    from conllu import TokenList
+
+Source: TypeAlias = "Treebank | Inputs | Iterable[Sentence] | Iterable[TokenList]"
+Found = TypeVar("Found")
+
+
+class Rewriting(Protocol):
+    """A rule set, which this layer knows only by what it does."""
+
+    def run(self, sentence: Sentence) -> dict[int, int]: ...
+
+
+class Batch:
+    """Sentences that a measure may edit, and that know where they came from."""
+
+    def __init__(self, part: Chunk | list[Sentence]) -> None:
+        self._chunk = part if isinstance(part, Chunk) else None
+        self.sentences = list(part.sentences()) if isinstance(part, Chunk) else [s.copy() for s in part]
+
+    def run(self, step: Callable[[Sentence], Found]) -> list[Found]:
+        """Run rules on each sentence, so that a failure names its file and line."""
+        found: list[Found] = []
+        try:
+            found.extend(map(step, self.sentences))
+        except SentenceError as error:
+            if self._chunk:
+                block = self.sentences[len(found)].block
+                places = zip(self._chunk.blocks(), self._chunk.lines(), strict=True)
+                self._chunk.locate(error, next(line for text, line in places if text.endswith(block)))
+            raise
+        return found
+
+
+class Treebank:
+    """Files, folders or sentences in memory. Make one yourself to set how it is read, or to name it."""
+
+    def __init__(
+        self,
+        source: "Inputs | Iterable[Sentence] | Iterable[TokenList]",
+        *,
+        name: str | None = None,
+        encoding: str = "utf-8",
+        jobs: int | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        items: list[Any] = [source] if isinstance(source, str | os.PathLike) else list(source)
+        in_files = all(isinstance(item, str | os.PathLike) for item in items)
+        self.paths: list[str] = [os.fspath(item) for item in items] if in_files else []
+        self.name = name or ", ".join(map(shown, self.paths)) or "<sentences>"
+        self.encoding, self.jobs, self.progress = encoding, jobs if in_files else 1, progress
+        self._kept: list[Chunk | list[Sentence]] | None = None
+        if not in_files:
+            self._kept = [[sentence for sentence in map(_sentence, items) if sentence.size]]
+
+    def parts(self) -> Iterable[Chunk | list[Sentence]]:
+        return read_chunks(self.paths, self.encoding, self.progress) if self._kept is None else self._kept
+
+    def keep(self) -> None:
+        """Get ready to be read twice: what comes through a pipe is then held in memory."""
+        if self._kept is None and not all(map(os.path.isfile, expand(self.paths))):
+            self._kept = list(self.parts())
+
+    def map(
+        self, collect: Callable[[Batch], Found], shortcut: Callable[[Chunk], Found | None] | None = None
+    ) -> list[Found]:
+        """What `collect` finds in each batch, on workers if there are many. It must pickle.
+
+        A `shortcut` is tried first on each chunk, and gives the same or None. It needs no workers.
+        """
+        jobs = 1 if shortcut else self.jobs
+        results = list(map_in_order(partial(_collect, collect, shortcut), self.parts(), jobs))
+        if not any(has_sentences for has_sentences, _ in results):
+            raise TreerewriteError(f"{self.name} has no sentences")
+        return [found for _, found in results]
+
+    def survey(
+        self, collect: Callable[[list[Sentence]], Found], rules: Rewriting | None = None
+    ) -> list[list[Found]]:
+        """What `collect` finds in each batch: one list without rules, and with them a second for after."""
+        return [list(stage) for stage in zip(*self.map(partial(_stages, collect, rules)), strict=True)]
+
+    def sentences(self) -> Iterator[Sentence]:
+        return chain.from_iterable(Batch(part).sentences for part in self.parts())
+
+
+def treebank(source: Source) -> Treebank:
+    return source if isinstance(source, Treebank) else Treebank(source)
+
+
+def in_order(sentence: Sentence, column: list[str]) -> list[str]:
+    """A column's values for the words that are left, in reading order."""
+    return [column[word] for word in sentence.order] if sentence.edits and sentence.indexed else column[1:]
+
+
+def heads_in_order(sentence: Sentence) -> list[int]:
+    """The HEAD column as it would be written."""
+    if not (sentence.edits and sentence.indexed):
+        return sentence.head[1:]
+    place = {word: at for at, word in enumerate([0, *sentence.order])}
+    return [place[sentence.head[word]] for word in sentence.order]
+
+
+def _sentence(item: Any) -> Sentence:
+    if isinstance(item, Sentence):
+        return item
+    if not hasattr(item, "metadata"):
+        raise TreerewriteError(f"a treebank is paths, or Sentences or TokenLists, not {type(item).__name__}")
+    from treerewrite.trees.tokenlists import from_token_list
+
+    return from_token_list(item)
+
+
+def _collect(
+    collect: Callable[[Batch], Found],
+    shortcut: Callable[[Chunk], Found | None] | None,
+    part: Chunk | list[Sentence],
+) -> tuple[bool, Found]:
+    if shortcut and isinstance(part, Chunk) and (found := shortcut(part)) is not None:
+        return True, found
+    batch = Batch(part)
+    return bool(batch.sentences), collect(batch)
+
+
+def _stages(collect: Callable[[list[Sentence]], Found], rules: Rewriting | None, batch: Batch) -> list[Found]:
+    stages = [collect(batch.sentences)]
+    if rules is not None:
+        batch.run(rules.run)
+        stages.append(collect(batch.sentences))
+    return stages

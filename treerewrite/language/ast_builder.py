@@ -1,0 +1,342 @@
+"""From Lark's parse tree to the syntax tree. Mistakes of form that the grammar lets by are reported here."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from lark import Token, Tree
+
+from treerewrite.errors import Position, did_you_mean
+from treerewrite.language import syntax as ast
+from treerewrite.language import values
+from treerewrite.language.diagnostics import Remarks
+from treerewrite.trees.fields import nfc
+
+Parsed = Tree[Token]
+
+_WALS = re.compile(r"([0-9]{1,3}[A-Za-z]|[A-Za-z][\w-]*)\s+(\S.*?)(?:\s*(?:->|→)\s*(\S.*))?")
+_EXAMPLE_WORD = re.compile(r'("(?:\\.|[^"\\])*"|[^"]+)/([^/"]+)/([0-9]{1,6})/([^/"]+?)[,;]?')
+
+
+def build(tree: Parsed, file: str, remarks: Remarks) -> list[ast.Statement]:
+    return _Builder(file, remarks).all(tree)
+
+
+def _tokens(tree: Parsed, *types: str) -> list[Token]:
+    return [child for child in tree.children if isinstance(child, Token) and child.type in types]
+
+
+def _trees(tree: Parsed, *names: str) -> Iterator[Parsed]:
+    return (
+        child for child in tree.children if isinstance(child, Tree) and (not names or child.data in names)
+    )
+
+
+class _Builder:
+    """Has one method for each rule of the grammar that gives a node."""
+
+    def __init__(self, file: str, remarks: Remarks) -> None:
+        self.file = file
+        self.remarks = remarks
+        self.in_sentence_line = False
+
+    def all(self, tree: Parsed, *names: str) -> list[Any]:
+        nodes = (getattr(self, child.data)(child) for child in _trees(tree, *names))
+        return [node for node in nodes if node is not None]
+
+    def at(self, where: Parsed | Token) -> Position:
+        while isinstance(where, Tree):
+            where = next(child for child in where.children if child is not None)
+        return Position(self.file, where.line or 0, where.column or 0)
+
+    def name(self, token: Token) -> ast.Name:
+        return values.name_at(token, self.at(token), self.remarks)
+
+    def named(self, tree: Parsed) -> ast.Name:
+        return self.name(_tokens(tree, "WORD")[0])
+
+    def word_name(self, tree: Parsed) -> ast.Name | None:
+        """The name that a line gives to its word, if it gives one."""
+        name = self.named(tree) if _tokens(tree, "WORD") else None
+        if name and name.lower() in ast.RESERVED:
+            self.remarks.error(
+                name.at, f"'{name}' is part of the language, so it cannot be the name of a word"
+            )
+        return name
+
+    def entry(self, token: Token) -> ast.Literal:
+        if token.type == "WORD":
+            return ast.Literal(str(self.name(token)), at=self.at(token))
+        literal = values.string(token, self.at(token), self.remarks, parts=False)
+        assert isinstance(literal, ast.Literal)
+        return literal
+
+    def quoted(self, tree: Parsed) -> str | None:
+        return next((self.entry(token).text for token in _tokens(tree, "STRING")), None)
+
+    def path(self, tree: Parsed) -> ast.Name:
+        """A file's name, as typed: on Windows it may have single backslashes."""
+        token = _tokens(tree, "STRING")[0]
+        path = ast.Name(re.sub(r"\\\\?", "/", token[1:-1].replace('\\"', '"')))
+        path.at = self.at(token)
+        return path
+
+    # Files
+
+    def import_file(self, tree: Parsed) -> ast.Import:
+        return ast.Import(self.path(tree), at=self.at(tree))
+
+    def word_list(self, tree: Parsed) -> ast.WordList:
+        entries = [*map(self.entry, _tokens(tree, "WORD", "STRING")[1:]), *self.all(tree)]
+        return ast.WordList(self.named(tree), tuple(entries), at=self.at(tree))
+
+    def word_file(self, tree: Parsed) -> ast.WordList:
+        return ast.WordList(self.named(tree), path=self.path(tree), at=self.at(tree))
+
+    def table(self, tree: Parsed) -> ast.Table:
+        cells = [self.entry(token) for token in _tokens(tree, "WORD", "STRING")[1:]]
+        return ast.Table(self.named(tree), tuple(zip(cells[::2], cells[1::2], strict=True)), at=self.at(tree))
+
+    def table_file(self, tree: Parsed) -> ast.Table:
+        return ast.Table(self.named(tree), path=self.path(tree), at=self.at(tree))
+
+    def repeat(self, tree: Parsed) -> ast.Repeat:
+        return ast.Repeat(tuple(self.all(tree)), at=self.at(tree))
+
+    def template(self, tree: Parsed) -> ast.Template:
+        rule = self.rule(tree)
+        for action in rule.actions:
+            self.remarks.error(action.at, "a template has no actions. Put them in a rule that matches it")
+        return ast.Template(replace(rule, actions=()), at=rule.at)
+
+    def rule(self, tree: Parsed) -> ast.Rule:
+        items = self.all(tree)
+
+        def of(kind: Any) -> tuple[Any, ...]:
+            return tuple(item for item in items if isinstance(item, kind))
+
+        pattern, actions = of(ast.Line | ast.No | ast.Either | ast.Match), of(ast.Action)
+        for line in pattern:
+            if actions and line.at > actions[0].at:
+                self.remarks.error(line.at, "the pattern comes before the actions. Move this line above them")
+        return ast.Rule(
+            self.named(tree),
+            pattern,
+            actions,
+            once=bool(_tokens(tree, "ONCE")),
+            description=" ".join(literal.text for literal in of(ast.Literal)) or None,
+            wals=of(ast.Wals),
+            yields=of(ast.Name),
+            promises=of(ast.Promise),
+            examples=of(ast.Example),
+            end=self.at(_tokens(tree, "RBRACE")[0]),
+            at=self.at(tree),
+        )
+
+    def description(self, tree: Parsed) -> ast.Literal:
+        return self.entry(_tokens(tree, "STRING")[0])
+
+    def yields(self, tree: Parsed) -> ast.Name:
+        return self.named(tree)
+
+    def wals(self, tree: Parsed) -> ast.Wals | None:
+        parts = _WALS.fullmatch(" ".join(_tokens(tree, "PHRASING")[0].split()))
+        if not parts:
+            self.remarks.error(
+                self.at(tree), "this line reads: wals 117A Have, or wals 117A Locational -> Have"
+            )
+            return None
+        feature = parts[1].upper() if parts[1][0].isdigit() else parts[1]
+        return ast.Wals(feature, parts[2], parts[3], self.quoted(tree), at=self.at(tree))
+
+    def promise(self, tree: Parsed) -> ast.Promise:
+        token = _tokens(tree, "PHRASING")[0]
+        text = " ".join(token.lower().split())
+        if text not in ast.PROMISES:
+            hint = did_you_mean(text, ast.PROMISES) or f" The promises are: {', '.join(ast.PROMISES)}"
+            self.remarks.error(self.at(token), f"there is no promise '{text}'.{hint}")
+        return ast.Promise(text, at=self.at(tree))
+
+    # Patterns
+
+    def word_line(self, tree: Parsed) -> ast.Line | ast.No:
+        prefix: Any = "".join(_tokens(tree, "NO", "MAYBE", "EVERY")).lower()
+        relation: Any = _tokens(tree, "HEAD", "DEP", "PARENT", "DESCENDANT", "ANY_WORD")[0].lower()
+        of, places = self.clauses(tree, "of")
+        if of and relation in ("head", "word"):
+            self.remarks.error(of.at, "'of' goes with dep, parent or descendant")
+        brackets = [self.bracket(each) for group in _trees(tree, "brackets") for each in _trees(group)]
+        line = ast.Line(relation, self.word_name(tree), tuple(brackets), of, places, at=self.at(tree))
+        return ast.No((line,), at=line.at) if prefix == "no" else replace(line, prefix=prefix)
+
+    def sentence_line(self, tree: Parsed) -> ast.Line | ast.No:
+        self.in_sentence_line = True
+        line = ast.Line("sentence", None, tuple(self.all(next(_trees(tree)))), at=self.at(tree))
+        self.in_sentence_line = False
+        return ast.No((line,), at=line.at) if _tokens(tree, "NO") else line
+
+    def no_block(self, tree: Parsed) -> ast.No:
+        return ast.No(self.all(tree)[0], at=self.at(tree))
+
+    def either(self, tree: Parsed) -> ast.Either:
+        return ast.Either(tuple(self.all(tree)), at=self.at(tree))
+
+    def lines(self, tree: Parsed) -> ast.Pattern:
+        return tuple(self.all(tree))
+
+    def match(self, tree: Parsed) -> ast.Match:
+        return ast.Match(self.named(tree), at=self.at(tree))
+
+    def clauses(self, tree: Parsed, allowed: str) -> tuple[ast.Name | None, tuple[ast.Place, ...]]:
+        """The name after `of` or `above`, whichever is allowed, and the positions."""
+        clauses = next(_trees(tree, "clauses"))
+        name = None
+        for clause in _trees(clauses, "of", "above"):
+            if clause.data != allowed:
+                advice = "write head=NAME in the bracket" if clause.data == "of" else "write a 'parent' line"
+                self.remarks.error(self.at(clause), f"'{clause.data}' cannot stand here: {advice}")
+            elif name:
+                self.remarks.error(self.at(clause), f"a line has only one '{allowed}'")
+            else:
+                name = self.named(clause)
+        return name, tuple(self.all(clauses, "place"))
+
+    def place(self, tree: Parsed) -> ast.Place:
+        after, phrase, right = (bool(_tokens(tree, kind)) for kind in ("AFTER", "PHRASE", "RIGHT"))
+        return ast.Place(after, self.named(tree), phrase, right, at=self.at(tree))
+
+    def bracket(self, tree: Parsed) -> tuple[ast.Test, ...]:
+        return tuple(self.all(tree))
+
+    def present(self, tree: Parsed) -> ast.Test:
+        field, *operands = _trees(tree)
+        operator = "".join(_tokens(tree, "OPERATOR", "BANG"))
+        return ast.Test(
+            ast.Field("comment", self.dotted(field), at=self.at(field))
+            if self.in_sentence_line
+            else self.field(field),
+            tuple(getattr(self, operand.data)(operand) for operand in operands),
+            negated="!" in operator,
+            loose="~" in operator,
+            at=self.at(tree),
+        )
+
+    absent = test = present
+
+    def dotted(self, field: Parsed) -> str:
+        names = (self.entry(token).text for token in _tokens(field, "WORD", "STRING"))
+        return ".".join(names) + "".join(_tokens(field, "LAYER"))
+
+    def field(self, tree: Parsed) -> ast.Field:
+        return values.word_field(self.dotted(tree), self.at(tree), self.remarks)
+
+    def literal(self, tree: Parsed) -> ast.Literal:
+        return self.entry(_tokens(tree, "WORD", "STRING")[0])
+
+    def subtypes(self, tree: Parsed) -> ast.Literal:
+        return replace(self.literal(tree), subtypes=True)
+
+    def string(self, tree: Parsed) -> ast.Literal | ast.Text:
+        return values.string(_tokens(tree, "STRING")[0], self.at(tree), self.remarks, parts=True)
+
+    def list_name(self, tree: Parsed) -> ast.ListName:
+        return ast.ListName(self.named(tree), at=self.at(tree))
+
+    def copy(self, tree: Parsed) -> ast.Copy | ast.Literal:
+        word, path = self.named(tree), self.dotted(next(_trees(tree)))
+        if path[:1].isdigit() or (len(path) == 1 and path.islower()):
+            self.remarks.error(word.at, f'a value with a full stop goes in quotes: "{word}.{path}"')
+            return ast.Literal("X", quoted=True, at=word.at)
+        return ast.Copy(self.named(tree), self.all(tree)[0], at=self.at(tree))
+
+    def call(self, tree: Parsed) -> ast.Call:
+        return ast.Call(self.named(tree), self.all(tree)[0], at=self.at(tree))
+
+    def regex(self, tree: Parsed) -> ast.Regex:
+        pattern = nfc(_tokens(tree, "REGEX")[0][1:-1])
+        try:
+            with warnings.catch_warnings(action="error"):
+                re.compile(pattern)
+        except (re.error, Warning, OverflowError, RecursionError, ValueError) as error:
+            at = self.at(tree)
+            at = at._replace(column=at.column + 1 + (getattr(error, "pos", 0) or 0))
+            self.remarks.error(at, f"this regular expression is faulty: {getattr(error, 'msg', error)}")
+            self.remarks.unread(re.sub("[<>]", " ", pattern))
+            pattern = "."
+        return ast.Regex(pattern, at=self.at(tree))
+
+    # Actions
+
+    def settings(self, tree: Parsed) -> tuple[tuple[ast.Setting, ...], ast.Name | None]:
+        """What a bracket sets, and the name after `head=`."""
+        settings: list[ast.Setting] = []
+        head = None
+        for item in (item for bracket in _trees(tree, "bracket", "spelt") for item in _trees(bracket)):
+            field, *operands = _trees(item)
+            problem = ""
+            if item.data == "present":
+                problem = f"'{self.dotted(field)}' needs a value here. To remove it, put '!' before it"
+                problem += '. A feature with several values takes quotes: PronType="Int,Rel"' * bool(settings)
+            elif operands and _tokens(item, "OPERATOR") != ["="]:
+                problem = "only '=' sets a field. To remove one, write it as !Case"
+            elif len(operands) > 1:
+                problem = "a field is set to one value, so '|' cannot stand here"
+            elif operands and operands[0].data in ("regex", "list_name", "subtypes"):
+                problem = "a field is set to one value, not to a word list, a regular expression or ':*'"
+            elif self.dotted(field) == "head" and tree.data != "example_word":
+                if head or not operands or operands[0].data != "literal" or self.named(operands[0]) == "0":
+                    problem = "head= takes the name of one word. To make a word the root, PROMOTE it"
+                head = self.named(operands[0]) if not problem else head
+            else:
+                value = getattr(self, operands[0].data)(operands[0]) if operands else None
+                setting = ast.Setting(self.field(field), value, at=self.at(item))
+                if (
+                    any(earlier.field == setting.field for earlier in settings)
+                    and setting.field.name != "unknown"
+                ):
+                    problem = f"'{setting.field}' is set twice in this bracket"
+                settings.append(setting)
+            if problem:
+                self.remarks.error(self.at(item), problem)
+        return tuple(settings), head
+
+    def change(self, tree: Parsed) -> ast.Change:
+        return ast.Change(self.named(tree), *self.settings(tree), at=self.at(tree))
+
+    def add(self, tree: Parsed) -> ast.Add:
+        above, places = self.clauses(tree, "above")
+        for extra in places[1:]:
+            self.remarks.error(extra.at, "a new word goes in one place")
+        place = places[0] if places else None
+        return ast.Add(self.word_name(tree), *self.settings(tree), above, place, at=self.at(tree))
+
+    def delete(self, tree: Parsed) -> ast.Delete:
+        return ast.Delete(self.named(tree), bool(_tokens(tree, "PHRASE")), at=self.at(tree))
+
+    def promote(self, tree: Parsed) -> ast.Promote:
+        return ast.Promote(self.named(tree), at=self.at(tree))
+
+    def move(self, tree: Parsed) -> ast.Move:
+        return ast.Move(self.named(tree), self.all(tree)[0], bool(_tokens(tree, "PHRASE")), at=self.at(tree))
+
+    # Examples
+
+    def example(self, tree: Parsed) -> ast.Example | None:
+        trees = list(_trees(tree))
+        words = [[w for w in _trees(each) if w.children[0] not in (",", ";")] for each in trees]
+        built = [tuple(filter(None, map(self.example_word, each))) for each in words]
+        if list(map(len, built)) != list(map(len, words)):
+            return None
+        becomes = built[1] if len(built) > 1 else self.quoted(tree)
+        return ast.Example(built[0], becomes, bool(_tokens(tree, "COUNTEREXAMPLE")), at=self.at(tree))
+
+    def example_word(self, tree: Parsed) -> ast.ExampleWord | None:
+        token, at = _tokens(tree, "EXAMPLE_WORD")[0], self.at(tree)
+        parts = _EXAMPLE_WORD.fullmatch(token)
+        if not parts:
+            self.remarks.error(at, f"'{token}' should read form/UPOS/head/deprel, as in cat/NOUN/2/nsubj")
+            return None
+        form = self.entry(token.update("STRING", parts[1])).text if parts[1][0] == '"' else nfc(parts[1])
+        return ast.ExampleWord(form, parts[2], int(parts[3]), parts[4], self.settings(tree)[0], at=at)

@@ -1,0 +1,1 @@
+"""The tree edit distance of Zhang and Shasha."""

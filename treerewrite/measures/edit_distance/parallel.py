@@ -1,0 +1,298 @@
+"""The mean tree edit distance of two parallel treebanks, and what rules do to it."""
+
+import random
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from treerewrite.corpus.treebank import Source, Treebank, treebank
+from treerewrite.errors import TreerewriteError
+from treerewrite.measures.before_after import with_change
+from treerewrite.measures.edit_distance.forest import Forest, assemble, distances
+from treerewrite.measures.edit_distance.kernel import Array
+from treerewrite.measures.edit_distance.skimming import skim
+from treerewrite.measures.edit_distance.stages import Read, read_stages, single_steps
+from treerewrite.measures.pairing import Pairing, pair
+from treerewrite.measures.shapes import Shape
+from treerewrite.measures.significance import SAMPLES, Change, paired_bootstrap, unrelated
+from treerewrite.ruleset import Rules, rule_set
+from treerewrite.trees.sentence import Sentence
+
+if TYPE_CHECKING:
+    from treerewrite.measures.edit_distance.reference import Costs
+    from treerewrite.ruleset import RuleSet
+
+DRAWS = 4
+"""How many unrelated targets each sentence is compared with."""
+
+
+class Effect(NamedTuple):
+    """What rules do to one figure. The last two are None for a single pair."""
+
+    paired: Change
+    unrelated: Change | None
+    """Against other target sentences of like length."""
+    net: Change | None
+    """The paired figure less the unrelated one: the part that is about the translation."""
+
+    def as_dict(self) -> dict[str, Any]:
+        net = self.net and {key: getattr(self.net, key) for key in ("change", "low", "high", "p")}
+        control = self.unrelated and self.unrelated.as_dict()
+        return {"paired": self.paired.as_dict(), "unrelated": control, "net": net}
+
+
+class RuleEffect(NamedTuple):
+    """What one rule, or one `repeat` block, adds to the rules before it."""
+
+    rule: str
+    matches: int
+    sentences: int
+    effects: dict[str, Effect]
+
+    def as_dict(self) -> dict[str, Any]:
+        change = {name: effect.paired.change for name, effect in self.effects.items()}
+        return {**self._asdict(), "change": change, "effects": _as_dicts(self.effects)}
+
+
+@dataclass(frozen=True, eq=False)
+class Distance:
+    """With rules, these are the figures after them."""
+
+    shape: Shape
+    paired_by: str
+    ids: Sequence[str | None]
+    distances: Array
+    sizes_a: Array
+    sizes_b: Array
+    before: "Distance | None" = None
+    effects: dict[str, Effect] | None = None
+    """For "mean" and "normalised", if there were rules."""
+    by_rule: list[RuleEffect] | None = None
+    verified: int = 0
+    """How many pairs zss has confirmed."""
+
+    @property
+    def pairs(self) -> int:
+        return len(self.distances)
+
+    @property
+    def shares(self) -> Array:
+        """Each pair's normalised distance."""
+        return _shares(self.distances, self.sizes_a + self.sizes_b)
+
+    @property
+    def mean(self) -> float:
+        return float(self.distances.mean())
+
+    @property
+    def normalised(self) -> float:
+        return float(self.shares.mean())
+
+    @property
+    def change(self) -> dict[str, float] | None:
+        return self.as_dict().get("change")
+
+    def each_pair(self) -> dict[str, list[Any]]:
+        """Columns with a row for each pair, in the order of the first treebank."""
+        columns = {"pair": list(range(1, self.pairs + 1)), "sent_id": list(self.ids)}
+        figures = {"size_a": self.sizes_a, "size_b": self.sizes_b}
+        figures |= {"distance": self.distances, "normalised": self.shares}
+        if self.before:
+            figures |= {"distance_before": self.before.distances, "normalised_before": self.before.shares}
+        return {**columns, **{name: values.tolist() for name, values in figures.items()}}
+
+    def as_dict(self) -> dict[str, Any]:
+        after, before = (
+            {"pairs": stage.pairs, "mean": stage.mean, "normalised": stage.normalised} if stage else {}
+            for stage in (self, self.before)
+        )
+        report = {**with_change(after, before or None, ["mean", "normalised"]), **vars(self.shape)}
+        report["paired_by"] = self.paired_by
+        if self.effects:
+            report["effects"] = _as_dicts(self.effects)
+        if self.by_rule is not None:
+            report["by_rule"] = [step.as_dict() for step in self.by_rule]
+        if self.verified:
+            report["verified"] = self.verified
+        return report
+
+
+def distance(
+    a: Source,
+    b: Source,
+    *,
+    rules: Rules = None,
+    label: str = "relation",
+    head_aware: bool = False,
+    punctuation: bool = True,
+    by_position: bool = False,
+    by_rule: bool = False,
+    verify: int = 0,
+    costs: "Costs | None" = None,
+    samples: int = SAMPLES,
+    seed: int = 0,
+) -> Distance:
+    """The Zhang-Shasha distance of each sentence of `a` to its translation in `b`. Rules rewrite `a`.
+
+    `verify` is a number of pairs to compute again with zss. With `costs`, zss computes them all.
+    """
+    shape = Shape(label=label, head_aware=head_aware, punctuation=punctuation)
+    a, b, rules = treebank(a), treebank(b), rule_set(rules)
+    if by_rule and rules is None:
+        raise TreerewriteError("by_rule needs rules")
+    if verify and costs:
+        raise TreerewriteError("verify checks the kernel, which is not used with costs")
+    if verify or costs:
+        a.keep()
+        b.keep()
+    steps = [] if rules is None else single_steps(rules) if by_rule else [rules]
+    source, target = Trees(a, shape, steps), Trees(b, shape)
+    pairing = source.pair(target, by_position)
+    targets = _Targets(target.forest, pairing.fellows, 0 if rules is None else DRAWS, seed)
+    gauge = _Gauge(source, targets, (a, b, costs) if costs else None)
+    first = last = gauge.figures
+    result = gauge.result(pairing.by)
+    each = []
+    for nth, step in enumerate(steps):
+        places, matches = gauge.advance(nth, step)
+        if by_rule:
+            effects = _effects(last, gauge.figures, samples, seed)
+            each.append(RuleEffect(" + ".join(step.names), matches, places, effects))
+        last = gauge.figures
+    if rules is not None:
+        effects = _effects(first, last, samples, seed)
+        result = replace(
+            gauge.result(pairing.by), before=result, effects=effects, by_rule=each if by_rule else None
+        )
+    return replace(result, verified=_verify(result, a, b, pairing, rules, verify, seed)) if verify else result
+
+
+class Trees:
+    """A treebank as a forest, with the trees that each step changed."""
+
+    def __init__(self, source: Treebank, shape: Shape, steps: "Sequence[RuleSet]" = ()) -> None:
+        shortcut = None if steps or shape.column is None else partial(skim, shape=shape)
+        self._parts: list[Read] = source.map(partial(read_stages, shape, steps), shortcut)
+        self.name = source.name
+        self.ids = [sent_id for part in self._parts for sent_id in part.ids]
+        self.forest = assemble([part.trees for part in self._parts], shape)
+
+    def pair(self, other: "Trees", by_position: bool) -> Pairing:
+        return pair(self.ids, other.ids, self.name, other.name, by_position)
+
+    def edited(self, step: int) -> tuple[Array, Forest, int]:
+        """Which sentences a step changed, their trees after it, and its number of matches."""
+        places, start = [], 0
+        for part in self._parts:
+            places += [start + at for at in part.steps[step].places]
+            start += len(part.ids)
+        changes = [part.steps[step] for part in self._parts]
+        forest = assemble([change.trees for change in changes], self.forest.shape)
+        return np.array(places, np.int64), forest, sum(change.matches for change in changes)
+
+
+class _Targets:
+    """For each source sentence, its translation in row 0 of `rows`, and unrelated ones in the rest."""
+
+    def __init__(self, forest: Forest, fellows: Sequence[int], draws: int, seed: int) -> None:
+        own = np.asarray(fellows)
+        others = [own[unrelated(forest.sizes[own], seed * DRAWS + n)] for n in range(draws * (len(own) > 1))]
+        self.forest, self.rows = forest, np.array([own, *others])
+
+
+class _Gauge:
+    """The distances to the targets, kept up as steps change some of the source's sentences."""
+
+    def __init__(
+        self, source: Trees, targets: _Targets, python: "tuple[Treebank, Treebank, Costs] | None"
+    ) -> None:
+        self.source, self.targets, self.sizes = source, targets, source.forest.sizes
+        self.costs = python[2] if python else None
+        self.sentences = [list(side.sentences()) for side in python[:2]] if python else []
+        self.raw = self._measure(source.forest, np.arange(len(self.sizes)))
+
+    @property
+    def figures(self) -> dict[str, Array]:
+        sizes = self.sizes + self.targets.forest.sizes[self.targets.rows]
+        return {"mean": self.raw, "normalised": _shares(self.raw, sizes)}
+
+    def result(self, paired_by: str) -> Distance:
+        sizes_b = self.targets.forest.sizes[self.targets.rows[0]]
+        return Distance(
+            self.source.forest.shape, paired_by, self.source.ids, self.raw[0], self.sizes, sizes_b
+        )
+
+    def advance(self, nth: int, step: "RuleSet") -> tuple[int, int]:
+        """Take a step. Give how many sentences it changed, and how often it matched."""
+        places, forest, matches = self.source.edited(nth)
+        for place in places if self.costs else ():
+            step.run(self.sentences[0][place])
+        self.raw, self.sizes = self.raw.copy(), self.sizes.copy()
+        self.raw[:, places], self.sizes[places] = self._measure(forest, places), forest.sizes
+        return len(places), matches
+
+    def _measure(self, forest: Forest, places: Array) -> Array:
+        rows = self.targets.rows[:, places]
+        if not self.costs:
+            return np.array([distances(forest, self.targets.forest, None, row) for row in rows])
+        from treerewrite.measures.edit_distance.reference import zss_distance
+
+        a, b = self.sentences
+        pairs = [zip(places, row, strict=True) for row in rows]
+        return np.array([[zss_distance(a[x], b[y], forest.shape, self.costs) for x, y in p] for p in pairs])
+
+
+def _shares(raw: Array, sizes: Array) -> Array:
+    shares: Array = raw / np.maximum(sizes, 1)
+    return shares
+
+
+def _as_dicts(effects: dict[str, Effect]) -> dict[str, Any]:
+    return {name: effect.as_dict() for name, effect in effects.items()}
+
+
+def _effects(before: dict[str, Array], after: dict[str, Array], samples: int, seed: int) -> dict[str, Effect]:
+    test = partial(paired_bootstrap, samples=samples, seed=seed)
+    effects = {}
+    for name, old in before.items():
+        new, control, net = after[name], None, None
+        if len(old) > 1:
+            old_control, new_control = old[1:].mean(axis=0), new[1:].mean(axis=0)
+            control, net = test(old_control, new_control), test(old[0] - old_control, new[0] - new_control)
+        effects[name] = Effect(test(old[0], new[0]), control, net)
+    return effects
+
+
+def _picked(source: Treebank, places: Iterable[int]) -> dict[int, Sentence]:
+    wanted = set(places)
+    return {at: sentence for at, sentence in enumerate(source.sentences()) if at in wanted}
+
+
+def _verify(
+    result: Distance,
+    a: Treebank,
+    b: Treebank,
+    pairing: Pairing,
+    rules: "RuleSet | None",
+    count: int,
+    seed: int,
+) -> int:
+    """Read a sample again and give it to zss, which shares nothing with the kernel but the labels."""
+    from treerewrite.measures.edit_distance.reference import zss_distance
+
+    sample = random.Random(seed).sample(range(result.pairs), min(max(count, 0), result.pairs))
+    targets = _picked(b, (pairing.fellows[at] for at in sample))
+    for at, sentence in _picked(a, sample).items():
+        for stage in filter(None, (result.before, result)):
+            if rules is not None and stage is result:
+                rules.run(sentence)
+            expected = zss_distance(sentence, targets[pairing.fellows[at]], result.shape)
+            if expected != stage.distances[at]:
+                raise TreerewriteError(
+                    f"zss gives {expected:g} for sentence {result.ids[at] or at + 1}, "
+                    f"and the kernel {stage.distances[at]}. Please report this as a bug"
+                )
+    return len(sample)

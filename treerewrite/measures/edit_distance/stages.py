@@ -1,0 +1,44 @@
+"""Reading a treebank for the distance, with what each step of a rule set changes. Workers run this."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
+
+from treerewrite.corpus.treebank import Batch
+from treerewrite.measures.shapes import Flat, Shape, flatten
+
+if TYPE_CHECKING:
+    from treerewrite.ruleset import RuleSet
+
+
+class Edited(NamedTuple):
+    """The sentences of a batch that one step changed."""
+
+    places: list[int]
+    trees: Flat
+    matches: int
+
+
+class Read(NamedTuple):
+    ids: list[str | None]
+    trees: Flat
+    steps: list[Edited]
+
+
+def read_stages(shape: Shape, steps: "Sequence[RuleSet]", batch: Batch) -> Read:
+    sentences = batch.sentences
+    read = Read([sentence.sent_id for sentence in sentences], flatten(sentences, shape), [])
+    for step in steps:
+        edits = [sentence.edits for sentence in sentences]
+        matches = sum([sum(counts.values()) for counts in batch.run(step.run)])
+        places = [at for at, sentence in enumerate(sentences) if sentence.edits != edits[at]]
+        read.steps.append(Edited(places, flatten(map(sentences.__getitem__, places), shape), matches))
+    return read
+
+
+def single_steps(rules: "RuleSet") -> "list[RuleSet]":
+    """Each rule by itself. A `repeat` block stays whole, because its rules take turns."""
+    from treerewrite.ruleset import RuleSet
+
+    steps = [RuleSet(replace(rules.file, steps=(step,))) for step in rules.file.steps]
+    return [step for step in steps if step.names]

@@ -1,0 +1,1 @@
+"""A system's trees against the gold standard: UAS, LAS and head-word chains."""

@@ -1,0 +1,182 @@
+"""UAS and LAS as the CoNLL 2018 shared task defines them, for any two tokenisations of one text."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain, compress, count
+from operator import and_, eq, ne
+from typing import NamedTuple
+
+from treerewrite.errors import TreerewriteError
+from treerewrite.measures.scoring.parses import Parse, Span, spans
+
+
+class TextError(TreerewriteError):
+    """Two treebanks do not spell the same text, so their words cannot be aligned."""
+
+
+class Tally(NamedTuple):
+    """How many items are right, of how many in the gold standard and in the system's output."""
+
+    correct: int
+    gold: int
+    system: int
+
+    @property
+    def precision(self) -> float:
+        return self.correct / self.system if self.system else 0.0
+
+    @property
+    def recall(self) -> float:
+        return self.correct / self.gold if self.gold else 0.0
+
+    @property
+    def f1(self) -> float:
+        return 2 * self.correct / (self.gold + self.system) if self.correct else 0.0
+
+    def as_dict(self) -> dict[str, float]:
+        return {**self._asdict(), "precision": self.precision, "recall": self.recall, "f1": self.f1}
+
+
+class Attachment(NamedTuple):
+    words: Tally
+    uas: Tally
+    las: Tally
+
+
+Stretch = tuple[Sequence[Parse], Sequence[Parse]]
+"""Sentences of the gold standard and of the system that hold the same text."""
+
+
+def stretches(gold: Sequence[Parse], system: Sequence[Parse]) -> list[Stretch]:
+    """Cut both at each sentence end that they share."""
+    text, other = ("".join([parse.text for parse in side]) for side in (gold, system))
+    gold_ends, system_ends = (list(accumulate(len(parse.text) for parse in side)) for side in (gold, system))
+    if text != other:
+        at = next(compress(count(), map(ne, text, other)), min(len(text), len(other)))
+        nth = min(bisect_right(gold_ends, at), len(gold) - 1)
+        raise TextError(
+            f"the texts differ in gold sentence {gold[nth].sent_id or nth + 1}: the gold standard goes on "
+            f"{text[at : at + 20]!r} and the system {other[at : at + 20]!r}"
+        )
+    cuts = {end: nth for nth, end in enumerate(system_ends, 1)}
+    found: list[Stretch] = []
+    g = s = 0
+    for end, nth in {end: nth for nth, end in enumerate(gold_ends, 1)}.items():
+        if end in cuts:
+            found.append((gold[g:nth], system[s : cuts[end]]))
+            g, s = nth, cuts[end]
+    return found
+
+
+def attachment(parts: Sequence[Stretch]) -> Attachment:
+    """Count the words that align, those with the right head, and those with the right relation too."""
+    aligned = attached = labelled = in_gold = in_system = 0
+    for gold, system in _runs(parts):
+        if _same_words(gold, system):
+            one, other = gold[0], system[0]
+            right = list(map(eq, one.heads, other.heads))
+            in_gold += len(right)
+            in_system += len(right)
+            aligned += len(right)
+            attached += sum(right)
+            labelled += sum(map(and_, right, map(eq, one.relations, other.relations)))
+            continue
+        gold_arcs, system_arcs = _arcs(gold), _arcs(system)
+        to_gold = {s: g for g, s in _align(spans(gold), spans(system))}
+        in_gold += len(gold_arcs)
+        in_system += len(system_arcs)
+        aligned += len(to_gold)
+        for s, g in to_gold.items():
+            head, relation = system_arcs[s]
+            if (-1 if head < 0 else to_gold.get(head)) == gold_arcs[g][0]:
+                attached += 1
+                labelled += relation == gold_arcs[g][1]
+    return Attachment(*(Tally(right, in_gold, in_system) for right in (aligned, attached, labelled)))
+
+
+def _same_words(gold: Sequence[Parse], system: Sequence[Parse]) -> bool:
+    one, other = gold[0], system[0]
+    return len(gold) == len(system) == 1 and one.forms == other.forms and one.tokens == other.tokens
+
+
+def _runs(parts: Sequence[Stretch]) -> Iterator[Stretch]:
+    """Join stretches up to the next that has the same words on both sides.
+
+    The official scorer carries words that are left over into a multiword token of the next sentence.
+    """
+    gold: list[Parse] = []
+    system: list[Parse] = []
+    for part in parts:
+        gold += part[0]
+        system += part[1]
+        if _same_words(*part):
+            yield gold, system
+            gold, system = [], []
+    if gold:
+        yield gold, system
+
+
+def _arcs(parses: Sequence[Parse]) -> list[tuple[int, str]]:
+    """Each word's head, as an index among the words of all these sentences or -1, and its relation."""
+    starts = accumulate(chain([0], (len(parse.heads) for parse in parses)))
+    return [
+        (start + head - 1 if head else -1, relation)
+        for start, parse in zip(starts, parses, strict=False)
+        for head, relation in zip(parse.heads, parse.relations, strict=True)
+    ]
+
+
+def _align(gold: list[Span], system: list[Span]) -> Iterator[tuple[int, int]]:
+    """Plain words align if they cover the same characters. Around multiword tokens, forms decide."""
+    g = s = 0
+    while g < len(gold) and s < len(system):
+        one, other = gold[g], system[s]
+        if one.fused or other.fused:
+            # A plain word that started before the token has no part in its region.
+            g += not one.fused and one.start < other.start
+            s += not other.fused and other.start < one.start
+            g_end, s_end = _region(gold, system, g, s, one.end if one.fused else other.end)
+            forms = [word.form.lower() for word in gold[g:g_end]]
+            others = [word.form.lower() for word in system[s:s_end]]
+            yield from ((g + i, s + j) for i, j in _common(forms, others))
+            g, s = g_end, s_end
+        elif one.start == other.start and one.end == other.end:
+            yield g, s
+            g, s = g + 1, s + 1
+        elif one.start <= other.start:
+            g += 1
+        else:
+            s += 1
+
+
+def _region(gold: list[Span], system: list[Span], g: int, s: int, end: int) -> tuple[int, int]:
+    """Take words in text order until no multiword token straddles `end`; give the next word of each side."""
+
+    def inside(words: list[Span], at: int) -> bool:
+        return at < len(words) and (words[at].start < end if words[at].fused else words[at].end <= end)
+
+    while inside(gold, g) or inside(system, s):
+        if s == len(system) or (g < len(gold) and gold[g].start <= system[s].start):
+            taken, g = gold[g], g + 1
+        else:
+            taken, s = system[s], s + 1
+        if taken.fused:
+            end = max(end, taken.end)
+    return g, s
+
+
+def _common(a: list[str], b: list[str]) -> Iterator[tuple[int, int]]:
+    """A longest common subsequence. In a tie the word of `a` is passed over, as the official scorer does."""
+    rest = [[0] * (len(b) + 1) for _ in range(len(a) + 1)]
+    for i in range(len(a) - 1, -1, -1):
+        for j in range(len(b) - 1, -1, -1):
+            rest[i][j] = rest[i + 1][j + 1] + 1 if a[i] == b[j] else max(rest[i + 1][j], rest[i][j + 1])
+    i = j = 0
+    while i < len(a) and j < len(b):
+        if a[i] == b[j]:
+            yield i, j
+            i, j = i + 1, j + 1
+        elif rest[i + 1][j] >= rest[i][j + 1]:
+            i += 1
+        else:
+            j += 1

@@ -1,0 +1,137 @@
+"""A system's trees against the gold standard."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from statistics import fmean
+from typing import TYPE_CHECKING, Any
+
+from treerewrite.corpus.treebank import Source, Treebank, treebank
+from treerewrite.errors import TreerewriteError
+from treerewrite.measures.before_after import with_change
+from treerewrite.measures.pairing import PairingError, pair
+from treerewrite.measures.scoring.attachment import (
+    Attachment,
+    Stretch,
+    Tally,
+    TextError,
+    attachment,
+    stretches,
+)
+from treerewrite.measures.scoring.chains import LONGEST, chain_tallies
+from treerewrite.measures.scoring.parses import Parse, parses
+from treerewrite.measures.shapes import Shape
+from treerewrite.ruleset import Rules, rule_set
+
+if TYPE_CHECKING:
+    from treerewrite.ruleset import RuleSet
+
+FIGURES = ("words", "uas", "las", "hwcm", "hwcm_recall", "hwcm_f1")
+
+
+@dataclass(frozen=True)
+class Score:
+    """Figures from 0 to 1. `words`, `uas` and `las` are F1 scores, and None if the texts differ."""
+
+    attachment: Attachment | None
+    chains: list[Tally]
+    """For each length of chain, from 1."""
+    mismatch: str | None
+    """Where the texts differ, if they do."""
+    before: "Score | None" = None
+    """The same before the rules, if there were any."""
+
+    @property
+    def words(self) -> float | None:
+        return self.attachment.words.f1 if self.attachment else None
+
+    @property
+    def uas(self) -> float | None:
+        return self.attachment.uas.f1 if self.attachment else None
+
+    @property
+    def las(self) -> float | None:
+        return self.attachment.las.f1 if self.attachment else None
+
+    @property
+    def hwcm(self) -> float:
+        return fmean(tally.precision for tally in self.chains)
+
+    @property
+    def hwcm_recall(self) -> float:
+        return fmean(tally.recall for tally in self.chains)
+
+    @property
+    def hwcm_f1(self) -> float:
+        precision, recall = self.hwcm, self.hwcm_recall
+        return 2 * precision * recall / (precision + recall) if precision else 0.0
+
+    @property
+    def change(self) -> dict[str, float | None] | None:
+        return self.as_dict().get("change")
+
+    def as_dict(self) -> dict[str, Any]:
+        report: dict[str, Any] = {name: getattr(self, name) for name in FIGURES}
+        tallies = self.attachment._asdict() if self.attachment else {}
+        report["counts"] = {name: tally.as_dict() for name, tally in tallies.items()}
+        report["chains"] = [{"length": n, **tally.as_dict()} for n, tally in enumerate(self.chains, 1)]
+        report["mismatch"] = self.mismatch
+        return with_change(report, self.before.as_dict() if self.before else None, FIGURES)
+
+
+def score(
+    gold: Source,
+    system: Source,
+    *,
+    rules: Rules = None,
+    chain_length: int = LONGEST,
+    chain_label: str = "form",
+    by_position: bool = False,
+) -> Score:
+    """UAS, LAS and the head-word-chain metric. Rules rewrite `system`."""
+    if chain_length < 1:
+        raise TreerewriteError(f"chain_length must be 1 or more, not {chain_length}")
+    gold, system = treebank(gold), treebank(system)
+    (truth,) = _read(gold, None, chain_label)
+    result = None
+    for stage in _read(system, rule_set(rules), chain_label):
+        try:
+            parts, mismatch = _same_text(truth, stage), None
+        except TextError as error:
+            mismatch = str(error)
+            try:
+                fellows = pair(_ids(truth), _ids(stage), gold.name, system.name, by_position).fellows
+            except PairingError as unpaired:
+                raise PairingError(f"{unpaired} Also, {mismatch}.") from None
+            parts = [([parse], [stage[fellow]]) for parse, fellow in zip(truth, fellows, strict=True)]
+        result = Score(
+            None if mismatch else attachment(parts), chain_tallies(parts, chain_length), mismatch, result
+        )
+    assert result
+    return result
+
+
+def attachment_scores(gold: Source, system: Source) -> Attachment:
+    """Only the tallies behind UAS and LAS: `attachment_scores(gold, system).las.f1`. The texts must agree."""
+    return attachment(_same_text(_read(treebank(gold), None)[0], _read(treebank(system), None)[0]))
+
+
+def _read(source: Treebank, rules: "RuleSet | None", label: str = "form") -> list[list[Parse]]:
+    stages = source.survey(partial(parses, Shape(label=label)), rules)
+    return [list(chain.from_iterable(stage)) for stage in stages]
+
+
+def _ids(sentences: Sequence[Parse]) -> list[str | None]:
+    return [parse.sent_id for parse in sentences]
+
+
+def _same_text(gold: list[Parse], system: list[Parse]) -> list[Stretch]:
+    """The stretches of the files as they are or, failing that, with the system's put in the gold order."""
+    try:
+        return stretches(gold, system)
+    except TextError:
+        with suppress(PairingError):
+            return stretches(gold, [system[nth] for nth in pair(_ids(gold), _ids(system), "", "").fellows])
+        raise

@@ -132,7 +132,7 @@ def means(*command: object) -> list[float]:
 def race_kernels(title: str, a: list[Tree], b: list[Tree], rounds: int) -> None:
     from treerewrite.measures import distances, prepare
     from treerewrite.trees.reader import build_sentence
-    from treerewrite.trees.sentence import Word
+    from treerewrite.trees.word import Word
 
     ours = [
         prepare(build_sentence(Word("w", head=h, deprel=d) for h, d in zip(*t, strict=True)) for t in side)

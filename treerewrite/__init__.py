@@ -7,6 +7,7 @@
 
 from typing import TYPE_CHECKING
 
+from treerewrite import engine
 from treerewrite.errors import ActionError, DataError, RuleError, TreerewriteError
 from treerewrite.exports import on_first_use
 
@@ -17,7 +18,10 @@ if TYPE_CHECKING:
     from treerewrite.learning import infer, learn
     from treerewrite.measures import distance, jaccard, score, stats
     from treerewrite.ruleset import Report, RuleSet, compile, load
-    from treerewrite.trees.sentence import Sentence, Word
+    from treerewrite.trees.sentence import Sentence
+    from treerewrite.trees.word import Word
+
+engine.choose()
 
 __version__ = "0.1.0"
 __all__ = [
@@ -34,6 +38,7 @@ __getattr__ = on_first_use(
         "learning": "infer learn",
         "measures": "distance jaccard score stats",
         "ruleset": "Report RuleSet compile load",
-        "trees.sentence": "Sentence Word",
+        "trees.sentence": "Sentence",
+        "trees.word": "Word",
     },
 )

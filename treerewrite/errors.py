@@ -80,6 +80,12 @@ class ActionError(SentenceError):
 class EditError(TreerewriteError):
     """An edit that would not leave a tree, or would write a malformed value."""
 
+    at: Position | None = None
+
+    def blame(self, at: Position) -> None:
+        """Name the place in a rule file, unless a more exact one has been named."""
+        self.at = self.at or at
+
 
 def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
     """A sentence that suggests the nearest known spelling, with a space before it; empty if none is near."""

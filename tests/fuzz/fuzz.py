@@ -12,6 +12,7 @@ import atheris
 
 with atheris.instrument_imports(include=["treerewrite"]):
     import treerewrite.compiler.generating
+
     import treerewrite.language.loader
     import treerewrite.ruleset
     from treerewrite.corpus.chunks import cut

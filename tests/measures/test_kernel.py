@@ -10,7 +10,7 @@ from treerewrite import TreerewriteError, measures
 from treerewrite.corpus.chunks import parse_text
 from treerewrite.measures import Costs, Shape, distances, prepare, tree_distance, tree_mapping, zss_distance
 from treerewrite.trees.reader import build_sentence
-from treerewrite.trees.sentence import Word
+from treerewrite.trees.word import Word
 
 LABELS = ["a", "b", "b:sub", "c", "punct"]
 shapes = st.builds(

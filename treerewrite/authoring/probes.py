@@ -3,23 +3,15 @@
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
-from treerewrite.compiler.code import Code
 from treerewrite.compiler.expressions import Expressions
-from treerewrite.compiler.runtime import NAMESPACE
 from treerewrite.errors import ActionError
 from treerewrite.language import syntax as ast
+from treerewrite.matcher.conditions import Condition
+from treerewrite.matcher.state import Match
+from treerewrite.matcher.watchers import Names, Recorder
 from treerewrite.ruleset import RuleSet
-from treerewrite.trees import fields
 from treerewrite.trees.sentence import Sentence
-
-Names = dict[str, int | list[int]]
-"""The words of one match. An unbound name has 0, and one from `every` a list."""
-
-FORM, LEMMA, UPOS, XPOS, DEPREL = (ast.Field("column", name) for name in ast.COLUMN_FIELDS)
-
-_COLUMNS = ("form", "lemma", "upos", "xpos", "feats", "deprel", "misc")
 
 
 def alone(file: ast.RuleFile, rule: ast.Rule) -> RuleSet:
@@ -41,75 +33,70 @@ class _Enough(Exception):
     pass
 
 
-class _Collector:
+class _FirstMatches(Recorder):
     def __init__(self, limit: int, wanted: Callable[[Names], bool] | None) -> None:
+        super().__init__()
         self.limit = limit
         self.wanted = wanted
-        self.found: list[Names] = []
 
     def matched(self, rule: int, sentence: Sentence, words: Names) -> None:
         if self.wanted is None or self.wanted(words):
-            self.found.append(words)
-        if len(self.found) == self.limit:
+            super().matched(rule, sentence, words)
+        if len(self.matches) == self.limit:
             raise _Enough
-
-    def acted(self, rule: int, action: int, sentence: Sentence, words: list[int]) -> None:
-        pass
 
 
 def matches(
     query: RuleSet, sentence: Sentence, limit: int = 500, wanted: Callable[[Names], bool] | None = None
 ) -> list[Names]:
     """The first matches of a query. One that runs into the engine's limits gives what it had by then."""
-    collector = _Collector(limit, wanted)
+    recorder = _FirstMatches(limit, wanted)
     with suppress(_Enough, ActionError):
-        query.run(sentence, collector)
-    return collector.found
+        query.run(sentence, recorder)
+    return recorder.matches
+
+
+def read(sentence: Sentence, word: int, field: ast.Field) -> str | None:
+    """A field of a word, or a comment, as rules see it."""
+    if field.kind == "comment":
+        return sentence.comment(field.name) or None
+    return sentence.get(word, str(field))
 
 
 def put(sentence: Sentence, word: int, field: ast.Field, value: str | None) -> None:
-    """Set or remove any field, unchecked. This is for making up trees, and does not count as an edit."""
-    if field.kind == "column":
-        getattr(sentence, field.name)[word] = value or "_"
-    elif field.kind == "feature":
-        sentence.feats[word] = fields.with_feature(sentence.feats[word], field.name, value)
-    elif field.kind == "misc":
-        sentence.misc[word] = fields.with_item(sentence.misc[word], field.name, value)
+    """Set or remove any field, unchecked. A comment takes the place of all others."""
+    if field.kind == "comment":
+        sentence.set_comments("" if value is None else f"# {field.name} = {value}\n")
     else:
-        sentence.comments = "" if value is None else f"# {field.name} = {value}\n"
+        sentence.set(word, str(field), value)
 
 
 class Probe:
-    """Runs the compiler's code for a single test or value."""
+    """Compiles and runs a single test or value. Slot 0 has the word that is tested."""
 
     def __init__(self, file: ast.RuleFile) -> None:
-        self._code = Code()
-        self._expressions = Expressions(self._code, file)
-        self._namespace: dict[str, Any] = dict(NAMESPACE)
-        self._functions: dict[ast.Test | ast.Value, Callable[..., Any]] = {}
+        self._expressions = Expressions(file)
+        self._conditions: dict[ast.Test, tuple[Condition, dict[str, int]]] = {}
 
-    def holds(self, test: ast.Test, sentence: Sentence, word: int, names: Mapping[str, object] = {}) -> bool:
-        return bool(self._function(test)(sentence, word, names))
+    def holds(self, test: ast.Test, sentence: Sentence, word: int, names: Mapping[str, int] = {}) -> bool:
+        if test not in self._conditions:
+            slots = _slots(test.copies())
+            self._conditions[test] = self._expressions.test(test, 0, slots), slots
+        condition, slots = self._conditions[test]
+        return condition.holds(_match(sentence, word, slots, names))
 
-    def value(self, value: ast.Value, sentence: Sentence, names: Mapping[str, object]) -> str | None:
-        found: str | None = self._function(value)(sentence, 0, names)
-        return found
+    def value(self, value: ast.Value, sentence: Sentence, names: Mapping[str, int]) -> str | None:
+        slots = _slots(part for part in ast.parts_of(value) if isinstance(part, ast.Copy))
+        return self._expressions.value(value, slots).read(_match(sentence, 0, slots, names))
 
-    def read(self, field: ast.Field, sentence: Sentence, word: int) -> str | None:
-        return self.value(ast.Copy("word", field), sentence, {"word": word})
 
-    def _function(self, node: ast.Test | ast.Value) -> Callable[..., Any]:
-        if function := self._functions.get(node):
-            return function
-        operands = node.operands if isinstance(node, ast.Test) else (node,)
-        copies = (part for each in operands for part in ast.parts_of(each) if isinstance(part, ast.Copy))
-        words = {copy.word: f"names[{self._code.constant(str(copy.word))}]" for copy in copies}
-        if isinstance(node, ast.Test):
-            body = self._expressions.test(node, "w", words)
-        else:
-            body = self._expressions.value(node, words)
-        self._namespace.update(self._code.constants)
-        columns = ", ".join(f"s.{column}" for column in _COLUMNS)
-        source = f"lambda s, w, names: (lambda {', '.join(_COLUMNS)}: {body})({columns})"
-        self._functions[node] = eval(source, self._namespace)
-        return self._functions[node]
+def _slots(copies: Iterable[ast.Copy]) -> dict[str, int]:
+    return {name: slot for slot, name in enumerate(dict.fromkeys(copy.word for copy in copies), 1)}
+
+
+def _match(sentence: Sentence, word: int, slots: dict[str, int], names: Mapping[str, int]) -> Match:
+    match = Match(sentence, len(slots) + 1)
+    match.words[0] = word
+    for name, slot in slots.items():
+        match.words[slot] = names[name]
+    return match

@@ -9,7 +9,7 @@ from importlib import import_module
 
 import click
 
-from treerewrite import __version__
+from treerewrite import __version__, engine
 from treerewrite.cli.options import show_error
 from treerewrite.errors import TreerewriteError, did_you_mean
 
@@ -53,12 +53,26 @@ class _Commands(click.Group):
         ctx.exit(1)
 
 
+def _show_version(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        kind = "compiled engine" if engine.is_compiled() else "engine not compiled, so it is slow"
+        click.echo(f"treerewrite, version {__version__} ({kind})")
+        ctx.exit()
+
+
 @click.group(
     cls=_Commands,
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog="Example: treerewrite apply ar2nl.rules in.conllu -o out.conllu",
 )
-@click.version_option(__version__, prog_name="treerewrite")
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_show_version,
+    help="Show the version, and whether the engine is compiled.",
+)
 def cli() -> None:
     """Rewrite, search and compare Universal Dependencies trees."""
 

@@ -53,7 +53,7 @@ def command(
 ) -> None:
     """Rewrite CoNLL-U files with a rule file.
 
-    RULES is a path or the name of a bundled file. An INPUT is a file (.gz, .xz and .bz2 too), a folder of
+    RULES is a path or the name of a bundled file. An INPUT is a file (packed or not), a folder of
     .conllu files, or - for standard input, which is also the default.
     """
     from treerewrite.ruleset import Report

@@ -63,8 +63,8 @@ def command(
     Repeat --sentence for more than one.
     """
     from treerewrite.authoring.diffing.dry_run import DryRun
-    from treerewrite.corpus.chunks import read_chunks
-    from treerewrite.corpus.lookup import pick_chunks
+    from treerewrite.corpus.chunks import chunk_of, read_chunks
+    from treerewrite.corpus.lookup import pick
     from treerewrite.corpus.output import open_output
 
     if everything and limit is not None:
@@ -82,7 +82,9 @@ def command(
     with ExitStack() as stack:
         bar = options.progress_bar("Comparing", options.total_bytes(files))
         progress = stack.enter_context(bar) if output not in (None, "-") else None
-        chunks = pick_chunks(files, wanted, encoding) if wanted else read_chunks(files, encoding, progress)
+        chunks = (
+            map(chunk_of, pick(files, wanted, encoding)) if wanted else read_chunks(files, encoding, progress)
+        )
         changes = stack.enter_context(closing(run.changes(chunks, jobs)))
         stream = stack.enter_context(open_output(output))
         if kind == "html":

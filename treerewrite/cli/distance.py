@@ -7,8 +7,8 @@ import click
 from treerewrite.cli import measuring, options
 
 if TYPE_CHECKING:
+    from treerewrite.measures.before_after import Change
     from treerewrite.measures.edit_distance.parallel import Distance, Effect, RuleEffect
-    from treerewrite.measures.significance import Change
 
 _DIGITS = {"mean": 2, "normalised": 3}
 

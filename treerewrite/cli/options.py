@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from treerewrite.corpus.archives import without_ending
 from treerewrite.errors import RuleError, TreerewriteError
 
 if TYPE_CHECKING:
@@ -52,8 +53,7 @@ def limit_option(help: str) -> Callable[[Any], Any]:
 
 def suffix_of(output: str | None) -> str:
     """The ending that says what an output holds, such as "tsv" for hits.tsv.gz."""
-    name = (output or "").lower().removesuffix(".gz").removesuffix(".xz").removesuffix(".bz2")
-    return os.path.splitext(name)[1][1:]
+    return os.path.splitext(without_ending(output or ""))[1][1:].lower()
 
 
 def output_kind(kinds: Sequence[str], to: str | None, as_json: bool, output: str | None) -> str:

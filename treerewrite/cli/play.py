@@ -6,8 +6,9 @@ from contextlib import closing
 import click
 
 from treerewrite.cli import options
+from treerewrite.corpus import archives
 
-_CORPUS_ENDINGS = (".conllu", ".conll", ".conllup", ".cupt", ".gz", ".xz", ".bz2")
+_CORPUS_ENDINGS = (".conllu", ".conll", ".conllup", ".cupt", *archives.ENDINGS)
 
 
 @click.command("play", epilog="Example: treerewrite play my.rules in.conllu --target translation.conllu")

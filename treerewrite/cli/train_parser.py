@@ -13,6 +13,7 @@ from treerewrite.cli.options import (
     print_json,
     refuse_to_replace,
 )
+from treerewrite.corpus.archives import ending_of
 
 if TYPE_CHECKING:
     from treerewrite.trees.sentence import Sentence
@@ -105,11 +106,7 @@ def command(
 def _check_output(output: str, inputs: list[str]) -> None:
     """Training is too long to find out afterwards that the model has nowhere to go."""
     exists = os.path.exists(output)
-    if (
-        output == "-"
-        or output.lower().endswith((".gz", ".xz", ".bz2"))
-        or (exists and not os.path.isfile(output))
-    ):
+    if output == "-" or ending_of(output) or (exists and not os.path.isfile(output)):
         raise click.UsageError(f"UDPipe reads its model from a plain file, which {output} would not be.")
     refuse_to_replace(output, inputs)
     folder = os.path.dirname(output) or "."

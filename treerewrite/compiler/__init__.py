@@ -1,1 +1,1 @@
-"""From a syntax tree to generated Python: one function for each rule, and one that runs them in order."""
+"""From a checked syntax tree to a program: a tree of small objects that `matcher` defines."""

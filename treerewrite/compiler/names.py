@@ -1,26 +1,27 @@
-"""A pattern with its names resolved: which variable each line binds, and which others it must differ from."""
+"""A pattern with its names resolved: which slot each line fills, and which its word must differ from."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import count
+from typing import assert_never
 
-from treerewrite.compiler.code import Code, any_of
 from treerewrite.language import syntax as ast
+from treerewrite.matcher.state import HEAD_SLOT
 
-HEAD = "w0"
 
-
-@dataclass
+@dataclass(eq=False)
 class Find:
-    """A line. `words` has the names that it can see; `new` is false where it only tests a known word."""
+    """A line. `slots` has the names that it can see; `new` is false where it only tests a known word."""
 
     line: ast.Line
-    word: str
+    slot: int
     new: bool
-    base: str
-    words: dict[str, str]
-    unsure: list[str]
-    """The variables that it mentions and that may be unbound."""
-    apart: list[str]
+    base: int
+    """The slot of the word that the line is relative to."""
+    slots: dict[str, int]
+    unsure: list[int]
+    """The slots that it mentions and that may be unbound."""
+    apart: list[int]
     """The required words above it."""
     waits: bool
     """It mentions a `maybe` name, so it can be judged only once that is bound."""
@@ -32,126 +33,137 @@ class Find:
 
 @dataclass
 class Absent:
-    steps: "list[Step]"
+    clauses: "list[Clause]"
 
 
 @dataclass
 class Branch:
-    """`either`. The variable `taken` says which alternative matched."""
+    """`either`. The slot `taken` says which alternative matched, from 1."""
 
-    taken: str
-    alternatives: "list[list[Step]]"
+    taken: int
+    alternatives: "list[list[Clause]]"
+    merged: dict[int, list[int]]
+    """A name that is required in one alternative and optional in another has a slot for each, and a third."""
 
 
-Step = Find | Absent | Branch
+Clause = Find | Absent | Branch
 
 
-def finds(steps: list[Step], absent: bool = False) -> Iterator[Find]:
+def finds(clauses: list[Clause], absent: bool = False) -> Iterator[Find]:
     """The lines at any depth; those under `no` only if asked."""
-    for step in steps:
-        if isinstance(step, Find):
-            yield step
-        elif isinstance(step, Branch):
-            for alternative in step.alternatives:
+    for clause in clauses:
+        if isinstance(clause, Find):
+            yield clause
+        elif isinstance(clause, Branch):
+            for alternative in clause.alternatives:
                 yield from finds(alternative, absent)
         elif absent:
-            yield from finds(step.steps, absent)
+            yield from finds(clause.clauses, absent)
 
 
-def head_lines(steps: list[Step]) -> list[Find]:
-    """The lines that every match's head must satisfy."""
-    return [s for s in steps if isinstance(s, Find) and s.word == HEAD and s.line.relation != "sentence"]
+def branches(clauses: list[Clause]) -> Iterator[Branch]:
+    """The `either` blocks at any depth, apart from those under `no`."""
+    for clause in clauses:
+        if isinstance(clause, Branch):
+            yield clause
+            for alternative in clause.alternatives:
+                yield from branches(alternative)
 
 
-def waits(step: Step) -> bool:
-    """Whether a condition in this step depends on a `maybe` name."""
-    return any(find.waits and not find.line.prefix for find in finds([step], absent=True))
+def waits(clause: Clause) -> bool:
+    """Whether a condition in this clause depends on a `maybe` name."""
+    return any(find.waits and not find.line.prefix for find in finds([clause], absent=True))
 
 
-def required_words(steps: list[Step]) -> list[str]:
-    return list(dict.fromkeys(find.word for find in finds(steps) if find.required))
+def required_slots(clauses: list[Clause]) -> list[int]:
+    return list(dict.fromkeys(find.slot for find in finds(clauses) if find.required))
 
 
-def match_variables(steps: list[Step]) -> list[str]:
-    """The variables that make up a match: its required words, and the alternatives taken."""
-    found: list[str] = []
-    for step in steps:
-        if isinstance(step, Branch):
-            found += [step.taken, *(name for each in step.alternatives for name in match_variables(each))]
-        elif isinstance(step, Find) and step.required:
-            found.append(step.word)
-    return list(dict.fromkeys(found))
+def match_slots(clauses: list[Clause]) -> list[int]:
+    """The slots that make up a match: its required words, and the alternatives taken."""
+    return required_slots(clauses) + [branch.taken for branch in branches(clauses)]
 
 
 @dataclass
 class Scope:
-    words: dict[str, str] = field(default_factory=dict)
-    required: list[str] = field(default_factory=lambda: [HEAD])
-    unsure: set[str] = field(default_factory=set)
-    late: set[str] = field(default_factory=set)
-    """The variables of `maybe` and `every` names."""
-    groups: set[str] = field(default_factory=set)
-    """The variables of `every` names, which hold lists."""
+    """What is known of the names at one point of a rule."""
+
+    unused: Iterator[int] = field(default_factory=lambda: count(HEAD_SLOT + 1))
+    slots: dict[str, int] = field(default_factory=dict)
+    required: list[int] = field(default_factory=lambda: [HEAD_SLOT])
+    unsure: set[int] = field(default_factory=set)
+    late: set[int] = field(default_factory=set)
+    """The slots of `maybe` and `every` names."""
+    groups: set[int] = field(default_factory=set)
+    """The slots of `every` names."""
+
+    def new_slot(self) -> int:
+        return next(self.unused)
 
     def copy(self) -> "Scope":
-        return Scope(
-            dict(self.words), list(self.required), set(self.unsure), set(self.late), set(self.groups)
-        )
+        sets = set(self.unsure), set(self.late), set(self.groups)
+        return Scope(self.unused, dict(self.slots), list(self.required), *sets)
 
 
-def resolve(
-    pattern: ast.Pattern, scope: Scope, code: Code, shared: dict[str, str] | None = None
-) -> list[Step]:
-    """The steps of a pattern. `shared` gives a name the same variable in every alternative."""
+def resolve(pattern: ast.Pattern, scope: Scope, shared: dict[str, int] | None = None) -> list[Clause]:
+    """The clauses of a pattern. `shared` gives a name the same slot in every alternative."""
     shared = {} if shared is None else shared
-    steps: list[Step] = []
+    clauses: list[Clause] = []
     for line in pattern:
-        if isinstance(line, ast.Line):
-            steps.append(_find(line, scope, code, shared))
-        elif isinstance(line, ast.No):
-            steps.append(Absent(resolve(line.lines, scope.copy(), code)))
-        elif isinstance(line, ast.Either):
-            inner = [scope.copy() for _ in line.alternatives]
-            alternatives = [
-                resolve(a, s, code, shared) for a, s in zip(line.alternatives, inner, strict=True)
-            ]
-            steps.append(Branch(code.fresh("taken"), alternatives))
-            for name in [name for each in inner for name in each.words if name not in scope.words]:
-                # One that is required in one alternative and optional in another has two variables.
-                variables = sorted({each.words[name] for each in inner if name in each.words})
-                scope.words[name] = word = any_of(variables)
-                if len(variables) > 1:
-                    scope.unsure.add(word)
-                    scope.late.add(word)
-            for each in inner:
-                scope.required += [word for word in each.required if word not in scope.required]
-                scope.unsure |= each.unsure
-                scope.late |= each.late
-                scope.groups |= each.groups
-            scope.unsure |= {
-                word for name, word in scope.words.items() if any(name not in s.words for s in inner)
-            }
-    return steps
+        match line:
+            case ast.Line():
+                clauses.append(_find(line, scope, shared))
+            case ast.No():
+                clauses.append(Absent(resolve(line.lines, scope.copy())))
+            case ast.Either():
+                clauses.append(_branch(line, scope, shared))
+            case ast.Match():
+                raise AssertionError("loading replaces 'match' with the template's lines")
+            case _:
+                assert_never(line)
+    return clauses
 
 
-def _find(line: ast.Line, scope: Scope, code: Code, shared: dict[str, str]) -> Find:
+def _branch(either: ast.Either, scope: Scope, shared: dict[str, int]) -> Branch:
+    inner = [scope.copy() for _ in either.alternatives]
+    alternatives = [resolve(a, s, shared) for a, s in zip(either.alternatives, inner, strict=True)]
+    branch = Branch(scope.new_slot(), alternatives, {})
+    for name in dict.fromkeys(name for each in inner for name in each.slots if name not in scope.slots):
+        sources = sorted({each.slots[name] for each in inner if name in each.slots})
+        scope.slots[name] = slot = sources[0] if len(sources) == 1 else scope.new_slot()
+        if len(sources) > 1:
+            branch.merged[slot] = sources
+            scope.unsure.add(slot)
+            scope.late.add(slot)
+        if any(name not in each.slots for each in inner):
+            scope.unsure.add(slot)
+    for each in inner:
+        scope.required += [slot for slot in each.required if slot not in scope.required]
+        scope.unsure |= each.unsure
+        scope.late |= each.late
+        scope.groups |= each.groups
+    return branch
+
+
+def _find(line: ast.Line, scope: Scope, shared: dict[str, int]) -> Find:
     name = line.name
-    new = line.relation not in ("head", "sentence") and name not in scope.words
+    new = line.relation not in ("head", "sentence") and name not in scope.slots
     if not new:
-        word = scope.words.get(name or "", HEAD)
+        slot = scope.slots.get(name or "", HEAD_SLOT)
+    elif name:
+        slot = shared.setdefault(f"{line.prefix} {name}", scope.new_slot())
     else:
-        word = shared.setdefault(f"{line.prefix} {name}", code.fresh("w")) if name else code.fresh("w")
+        slot = scope.new_slot()
     if name:
-        scope.words[name] = word
-    mentioned = {scope.words[other] for other in line.mentions()} - {word} | (set() if new else {word})
-    base = scope.words[line.of] if line.of else HEAD
+        scope.slots[name] = slot
+    mentioned = {scope.slots[other] for other in line.mentions()} - {slot} | (set() if new else {slot})
+    base = scope.slots[line.of] if line.of else HEAD_SLOT
     unsure = sorted(mentioned & scope.unsure)
-    find = Find(
-        line, word, new, base, dict(scope.words), unsure, list(scope.required), bool(mentioned & scope.late)
-    )
+    waiting = bool(mentioned & scope.late)
+    find = Find(line, slot, new, base, dict(scope.slots), unsure, list(scope.required), waiting)
     if find.required:
-        scope.required.append(word)
+        scope.required.append(slot)
     elif new:
-        scope.late.add(word)
-        (scope.groups if line.prefix == "every" else scope.unsure).add(word)
+        scope.late.add(slot)
+        (scope.groups if line.prefix == "every" else scope.unsure).add(slot)
     return find

@@ -1,4 +1,4 @@
-"""The one reader of CoNLL-U: files cut at blank lines into chunks that a worker can handle alone."""
+"""Files of CoNLL-U, cut at blank lines into chunks that a worker can handle alone."""
 
 import re
 from codecs import BOM_UTF8
@@ -7,16 +7,15 @@ from itertools import chain
 from typing import NamedTuple
 
 from treerewrite.corpus.sources import PIECE_BYTES, Inputs, Progress, expand, read_pieces, shown
-from treerewrite.errors import DataError, SentenceError, TreerewriteError
+from treerewrite.errors import DataError, TreerewriteError
 from treerewrite.trees import faults
 from treerewrite.trees.layout import PLAIN, Layout, declared_layout
-from treerewrite.trees.reader import parse_sentence
+from treerewrite.trees.reader import Reader
 from treerewrite.trees.sentence import Sentence
 
 MAX_SENTENCE_BYTES = 8 << 20
 
 _UP_TO_LAST_BLANK_LINE = re.compile(rb".*\n[^\S\n]*+\n", re.DOTALL)
-_BLANK_LINES = re.compile(rb"\n\s*\n")
 _RETURNS = re.compile(rb"\r\r?\n")
 
 
@@ -28,41 +27,18 @@ class Chunk(NamedTuple):
     data: bytes
     layout: Layout
 
-    def _clean(self) -> bytes:
+    def reader(self) -> Reader:
         data = _RETURNS.sub(b"\n", self.data) if b"\r" in self.data else self.data
-        return b"\n\n" + data if data[:1].isspace() else data
+        return Reader(data, self.layout, self.file, self.line)
 
-    def blocks(self) -> list[bytes]:
-        """The lines of each sentence, with LF line ends."""
-        return list(filter(None, _BLANK_LINES.split(self._clean())))
-
-    def sentences(self) -> Iterator[Sentence]:
+    def sentences(self) -> list[Sentence]:
         """The trees. Comments that stand by themselves are passed over."""
-        for nth, block in enumerate(self.blocks()):
-            try:
-                sentence = parse_sentence(block, self.layout)
-            except DataError as error:
-                self.locate(error, self.lines()[nth])
-                raise
-            if sentence.size:
-                yield sentence
+        return self.reader().trees()
 
-    def lines(self) -> list[int]:
-        """The line of the file at which each block starts."""
-        data = self._clean()
-        line = self.line - 2 * self.data[:1].isspace()
-        starts, start = [], 0
-        for gap in _BLANK_LINES.finditer(data):
-            if gap.start() > start:
-                starts.append(line)
-            line += data.count(b"\n", start, gap.end())
-            start = gap.end()
-        return starts
 
-    def locate(self, error: SentenceError, line: int) -> None:
-        """Tell an error about the sentence that starts at `line` where it is."""
-        error.file = self.file
-        error.line += line - 1
+def chunk_of(sentence: Sentence) -> Chunk:
+    """A chunk with just the input of one sentence."""
+    return Chunk(sentence.file, sentence.line, sentence.block + b"\n\n", sentence.layout)
 
 
 def read_chunks(inputs: Inputs, encoding: str = "utf-8", progress: Progress | None = None) -> Iterator[Chunk]:
@@ -79,7 +55,7 @@ def text_chunks(text: str, name: str = "<text>") -> Iterator[Chunk]:
 
 def read_sentences(inputs: Inputs, encoding: str = "utf-8") -> Iterator[Sentence]:
     """The trees of files, folders or standard input, one at a time."""
-    return chain.from_iterable(chunk.sentences() for chunk in read_chunks(inputs, encoding))
+    return (s for chunk in read_chunks(inputs, encoding) for s in iter(chunk.reader().read, None) if s.size)
 
 
 def parse_text(text: str, name: str = "<text>") -> list[Sentence]:

@@ -4,14 +4,19 @@ import os
 import re
 import stat
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import IO
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import partial
+from typing import IO, TypeVar
 
-from treerewrite.corpus.sources import STANDARD, PathLike, through_archive
+from treerewrite.corpus.archives import ending_of, pack, through_archive
+from treerewrite.corpus.parallel import map_in_order
+from treerewrite.corpus.sources import STANDARD, PathLike
 from treerewrite.errors import TreerewriteError
 
 _DESCRIPTOR = re.compile(r"/dev/std(out|err)|/dev/fd/[0-9]+|/proc/[^/]+/fd/[0-9]+")
+
+Item = TypeVar("Item")
 
 
 @contextmanager
@@ -20,6 +25,37 @@ def open_output(path: PathLike | None) -> Iterator[IO[bytes]]:
 
     A file gets its new contents only when the block ends without an error.
     """
+    with _open_raw(path) as raw:
+        stream = through_archive(archive_of(path), raw, "wb")
+        try:
+            yield stream
+        finally:
+            if stream is not raw:
+                stream.close()
+
+
+@contextmanager
+def open_for_packed(path: PathLike | None) -> Iterator[Callable[[bytes], object]]:
+    """As `open_output`, but gives a function that takes parts which workers have packed."""
+    with _open_raw(path) as raw:
+        is_empty = True
+
+        def write(part: bytes) -> None:
+            nonlocal is_empty
+            is_empty = False
+            raw.write(part)
+
+        yield write
+        if is_empty:  # An archive of nothing is still more than an empty file.
+            raw.write(pack(archive_of(path), b""))
+
+
+def archive_of(path: PathLike | None) -> str:
+    return "" if path is None else ending_of(os.fspath(path))
+
+
+@contextmanager
+def _open_raw(path: PathLike | None) -> Iterator[IO[bytes]]:
     name = STANDARD if path is None else os.fspath(path)
     try:
         if name in (STANDARD, "/dev/stdout"):
@@ -30,12 +66,7 @@ def open_output(path: PathLike | None) -> Iterator[IO[bytes]]:
             return
         special = _DESCRIPTOR.fullmatch(name) or (os.path.exists(name) and not os.path.isfile(name))
         with open(name, "ab") if special else _replacing(os.path.realpath(name)) as raw:
-            stream = through_archive(name, raw, "wb")
-            try:
-                yield stream
-            finally:
-                if stream is not raw:
-                    stream.close()
+            yield raw
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -47,6 +78,20 @@ def write_text(path: PathLike | None, text: str) -> None:
     """Write a whole text as UTF-8, with the same care."""
     with open_output(path) as stream:
         stream.write(text.encode())
+
+
+def write_each(
+    path: PathLike | None, function: Callable[[Item], bytes], items: Iterable[Item], jobs: int | None
+) -> None:
+    """Write what a function makes of each item. Workers make it, and pack it too."""
+    parts = map_in_order(partial(_packed, function, archive_of(path)), items, jobs)
+    with open_for_packed(path) as write, closing(parts):
+        for part in parts:
+            write(part)
+
+
+def _packed(function: Callable[[Item], bytes], archive: str, item: Item) -> bytes:
+    return pack(archive, function(item))
 
 
 @contextmanager

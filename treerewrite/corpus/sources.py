@@ -1,14 +1,12 @@
 """What users name as input, opened as a stream of UTF-8 bytes."""
 
 import codecs
-import importlib
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
-from pathlib import Path
-from typing import IO
 
+from treerewrite.corpus.archives import ending_of, through_archive, without_ending
 from treerewrite.errors import DataError, TreerewriteError
 from treerewrite.trees.faults import wrong_bytes
 
@@ -19,7 +17,6 @@ Progress = Callable[[int], None]
 
 STANDARD = "-"
 PIECE_BYTES = 1 << 18
-_ARCHIVES = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2"}
 
 
 def expand(inputs: Inputs) -> list[str]:
@@ -40,19 +37,11 @@ def expand(inputs: Inputs) -> list[str]:
 
 
 def _is_treebank(name: str) -> bool:
-    return not name.startswith(".") and name.lower().endswith(
-        tuple(f".conllu{end}" for end in ("", *_ARCHIVES))
-    )
+    return not name.startswith(".") and without_ending(name).lower().endswith(".conllu")
 
 
 def shown(name: str) -> str:
     return "<stdin>" if name == STANDARD else name
-
-
-def through_archive(name: str, stream: IO[bytes], mode: str) -> IO[bytes]:
-    """The stream, unpacked or packed as the file's name asks."""
-    module = _ARCHIVES.get(Path(name).suffix.lower())
-    return importlib.import_module(module).open(stream, mode) if module else stream
 
 
 def read_pieces(name: str, encoding: str = "utf-8", progress: Progress | None = None) -> Iterator[bytes]:
@@ -63,7 +52,7 @@ def read_pieces(name: str, encoding: str = "utf-8", progress: Progress | None = 
             raw = sys.stdin.buffer if name == STANDARD else stack.enter_context(open(name, "rb"))
         except OSError as error:
             raise TreerewriteError(f"cannot read {name}: {error.strerror}") from None
-        stream = through_archive(name, raw, "rb")
+        stream = through_archive(ending_of(name), raw, "rb")
         done = 0
         while True:
             try:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
 from treerewrite.corpus.chunks import Chunk, read_chunks
 from treerewrite.corpus.parallel import map_in_order
 from treerewrite.corpus.sources import Inputs, Progress, expand, shown
-from treerewrite.errors import SentenceError, TreerewriteError
+from treerewrite.errors import TreerewriteError
 from treerewrite.trees.sentence import Sentence
 
 if TYPE_CHECKING:
@@ -23,27 +23,6 @@ class Rewriting(Protocol):
     """A rule set, which this layer knows only by what it does."""
 
     def run(self, sentence: Sentence) -> dict[int, int]: ...
-
-
-class Batch:
-    """Sentences that a measure may edit, and that know where they came from."""
-
-    def __init__(self, part: Chunk | list[Sentence]) -> None:
-        self._chunk = part if isinstance(part, Chunk) else None
-        self.sentences = list(part.sentences()) if isinstance(part, Chunk) else [s.copy() for s in part]
-
-    def run(self, step: Callable[[Sentence], Found]) -> list[Found]:
-        """Run rules on each sentence, so that a failure names its file and line."""
-        found: list[Found] = []
-        try:
-            found.extend(map(step, self.sentences))
-        except SentenceError as error:
-            if self._chunk:
-                block = self.sentences[len(found)].block
-                places = zip(self._chunk.blocks(), self._chunk.lines(), strict=True)
-                self._chunk.locate(error, next(line for text, line in places if text.endswith(block)))
-            raise
-        return found
 
 
 class Treebank:
@@ -75,15 +54,12 @@ class Treebank:
         if self._kept is None and not all(map(os.path.isfile, expand(self.paths))):
             self._kept = list(self.parts())
 
-    def map(
-        self, collect: Callable[[Batch], Found], shortcut: Callable[[Chunk], Found | None] | None = None
-    ) -> list[Found]:
-        """What `collect` finds in each batch, on workers if there are many. It must pickle.
+    def map(self, collect: Callable[[list[Sentence]], Found]) -> list[Found]:
+        """What `collect` finds in each batch of sentences, on workers if there are many.
 
-        A `shortcut` is tried first on each chunk, and gives the same or None. It needs no workers.
+        It must pickle, and may edit the sentences.
         """
-        jobs = 1 if shortcut else self.jobs
-        results = list(map_in_order(partial(_collect, collect, shortcut), self.parts(), jobs))
+        results = list(map_in_order(partial(_collect, collect), self.parts(), self.jobs))
         if not any(has_sentences for has_sentences, _ in results):
             raise TreerewriteError(f"{self.name} has no sentences")
         return [found for _, found in results]
@@ -95,24 +71,11 @@ class Treebank:
         return [list(stage) for stage in zip(*self.map(partial(_stages, collect, rules)), strict=True)]
 
     def sentences(self) -> Iterator[Sentence]:
-        return chain.from_iterable(Batch(part).sentences for part in self.parts())
+        return chain.from_iterable(_batch(part) for part in self.parts())
 
 
 def treebank(source: Source) -> Treebank:
     return source if isinstance(source, Treebank) else Treebank(source)
-
-
-def in_order(sentence: Sentence, column: list[str]) -> list[str]:
-    """A column's values for the words that are left, in reading order."""
-    return [column[word] for word in sentence.order] if sentence.edits and sentence.indexed else column[1:]
-
-
-def heads_in_order(sentence: Sentence) -> list[int]:
-    """The HEAD column as it would be written."""
-    if not (sentence.edits and sentence.indexed):
-        return sentence.head[1:]
-    place = {word: at for at, word in enumerate([0, *sentence.order])}
-    return [place[sentence.head[word]] for word in sentence.order]
 
 
 def _sentence(item: Any) -> Sentence:
@@ -125,20 +88,21 @@ def _sentence(item: Any) -> Sentence:
     return from_token_list(item)
 
 
-def _collect(
-    collect: Callable[[Batch], Found],
-    shortcut: Callable[[Chunk], Found | None] | None,
-    part: Chunk | list[Sentence],
-) -> tuple[bool, Found]:
-    if shortcut and isinstance(part, Chunk) and (found := shortcut(part)) is not None:
-        return True, found
-    batch = Batch(part)
-    return bool(batch.sentences), collect(batch)
+def _batch(part: Chunk | list[Sentence]) -> list[Sentence]:
+    return part.sentences() if isinstance(part, Chunk) else [sentence.copy() for sentence in part]
 
 
-def _stages(collect: Callable[[list[Sentence]], Found], rules: Rewriting | None, batch: Batch) -> list[Found]:
-    stages = [collect(batch.sentences)]
+def _collect(collect: Callable[[list[Sentence]], Found], part: Chunk | list[Sentence]) -> tuple[bool, Found]:
+    batch = _batch(part)
+    return bool(batch), collect(batch)
+
+
+def _stages(
+    collect: Callable[[list[Sentence]], Found], rules: Rewriting | None, batch: list[Sentence]
+) -> list[Found]:
+    stages = [collect(batch)]
     if rules is not None:
-        batch.run(rules.run)
-        stages.append(collect(batch.sentences))
+        for sentence in batch:
+            rules.run(sentence)
+        stages.append(collect(batch))
     return stages

@@ -1,23 +1,22 @@
 """A sentence as plain lists in reading order, which is what every model input is made from."""
 
-from treerewrite.corpus.treebank import in_order
-from treerewrite.trees.fields import value
-from treerewrite.trees.layout import FORM, MISC
-from treerewrite.trees.reader import parse_sentence
-from treerewrite.trees.sentence import Sentence, Word
-from treerewrite.trees.writer import write_sentence
+from treerewrite.trees.fields import COLUMN_OF
+from treerewrite.trees.layout import MISC
+from treerewrite.trees.sentence import Sentence
+from treerewrite.trees.spacing import Spacing
+from treerewrite.trees.word import Word
 
 EMPTY_LINE = Word("_", upos="X", deprel="root", misc="EmptyLine=Yes")
 """CoNLL-U has no tree without words, so this one word stands for an empty line of text."""
 
 
 def is_empty_line(sentence: Sentence) -> bool:
-    return sentence.size == 1 and EMPTY_LINE.misc in sentence.original(MISC)[1]
+    return sentence.size == 1 and EMPTY_LINE.misc in sentence.cells.given(1, MISC)
 
 
 def column(sentence: Sentence, name: str) -> list[str]:
     """A field, such as "form" or "deprel", of each word that is left."""
-    return in_order(sentence, getattr(sentence, name))
+    return sentence.in_order(COLUMN_OF[name])
 
 
 def origins(sentence: Sentence) -> list[int]:
@@ -28,13 +27,4 @@ def origins(sentence: Sentence) -> list[int]:
 
 def running_text(sentence: Sentence) -> str:
     """The words as they are written: multiword tokens whole, and no space where MISC says so."""
-    if sentence.edits:
-        sentence = parse_sentence(write_sentence(sentence), sentence.layout)
-    tokens = [_spaced(*cells) for cells in zip(sentence.form, sentence.misc, strict=True)]
-    for first, last, cells in sentence.ranges:
-        tokens[first : last + 1] = [_spaced(cells[FORM], cells[MISC])] + [""] * (last - first)
-    return "".join(tokens[1:]).rstrip()
-
-
-def _spaced(form: str, misc: str) -> str:
-    return form if value(misc, "SpaceAfter") == "No" else form + " "
+    return Spacing(sentence).text()

@@ -5,10 +5,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from treerewrite.corpus.chunks import Chunk, read_chunks
-from treerewrite.corpus.output import open_output, write_text
+from treerewrite.corpus.output import open_output, write_each, write_text
 from treerewrite.corpus.parallel import map_in_order
 from treerewrite.corpus.sources import Inputs, PathLike, Progress
-from treerewrite.corpus.treebank import Batch
 from treerewrite.errors import DataError, TreerewriteError
 from treerewrite.formats.columns import EMPTY_LINE, is_empty_line
 from treerewrite.formats.factors import marian_vocabulary
@@ -17,7 +16,6 @@ from treerewrite.formats.sequences import read_actions, read_brackets
 from treerewrite.formats.writers import Writer
 from treerewrite.ruleset import Rules, rule_set
 from treerewrite.trees.reader import build_sentence
-from treerewrite.trees.sentence import Sentence
 
 if TYPE_CHECKING:
     from treerewrite.ruleset import RuleSet
@@ -41,15 +39,16 @@ def export(
     if vocabulary and writer.to != "marian":
         raise TreerewriteError("--vocabulary is only for --to marian")
     chunks = read_chunks(inputs, encoding, progress)
+    lines_of = partial(_export_chunk, writer, rule_set(rules))
+    if not vocabulary:
+        write_each(output, lines_of, chunks, jobs)
+        return
     tokens: set[bytes] = set()
-    parts = map_in_order(partial(_export_chunk, writer, rule_set(rules)), chunks, jobs)
-    with open_output(output) as stream, closing(parts):
+    with open_output(output) as stream, closing(map_in_order(lines_of, chunks, jobs)) as parts:
         for part in parts:
             stream.write(part)
-            if vocabulary:
-                tokens.update(part.split())
-        if vocabulary:
-            write_text(vocabulary, marian_vocabulary(map(bytes.decode, tokens)))
+            tokens.update(part.split())
+        write_text(vocabulary, marian_vocabulary(map(bytes.decode, tokens)))
 
 
 def read_back(
@@ -64,18 +63,16 @@ def read_back(
     """Lines of "brackets" or "actions" to CoNLL-U. A tree's `sent_id` is the number of its line."""
     if kind not in READERS:
         raise TreerewriteError(f"only {' and '.join(READERS)} can be read back, not '{kind}'")
-    parts = map_in_order(partial(_read_lines, kind), read_lines(inputs, encoding, progress), jobs)
-    with open_output(output) as stream, closing(parts):
-        stream.writelines(parts)
+    write_each(output, partial(_read_lines, kind), read_lines(inputs, encoding, progress), jobs)
 
 
 def _export_chunk(writer: Writer, rules: "RuleSet | None", chunk: Chunk) -> bytes:
-    def step(sentence: Sentence) -> str:
+    lines = []
+    for sentence in chunk.sentences():
         if rules is not None and not is_empty_line(sentence):
             rules.run(sentence)
-        return writer(sentence)
-
-    return "\n".join([*Batch(chunk).run(step), ""]).encode()
+        lines.append(writer(sentence))
+    return "\n".join([*lines, ""]).encode()
 
 
 def _read_lines(kind: str, lines: Lines) -> bytes:

@@ -3,23 +3,20 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import closing
 from typing import Any, NamedTuple
 
 from treerewrite.corpus.chunks import parse_text
-from treerewrite.corpus.output import open_output
-from treerewrite.corpus.parallel import map_in_order
+from treerewrite.corpus.output import write_each
 from treerewrite.corpus.sources import Inputs, PathLike, Progress
 from treerewrite.errors import DataError, TreerewriteError
 from treerewrite.formats.columns import EMPTY_LINE
 from treerewrite.formats.lines import Lines, read_lines
 from treerewrite.resources import require
-from treerewrite.trees.faults import MAX_WORDS
 from treerewrite.trees.fields import nfc
-from treerewrite.trees.layout import FORM, MISC
+from treerewrite.trees.layout import FORM, MAX_WORDS, MISC
 from treerewrite.trees.reader import build_sentence, parse_sentence
 from treerewrite.trees.sentence import Sentence
-from treerewrite.trees.writer import write_sentence
+from treerewrite.trees.spacing import Spacing
 
 _BATCH = 32
 """Lines for a worker at a time: about a tenth of a second's work."""
@@ -84,8 +81,7 @@ class Parser:
     ) -> None:
         """Text files to CoNLL-U. A tree's `sent_id` is the number of its line."""
         batches = read_lines(inputs, encoding, progress, _BATCH)
-        with open_output(output) as stream, closing(map_in_order(self, batches, jobs)) as trees:
-            stream.writelines(trees)
+        write_each(output, self, batches, jobs)
 
     def reparse(self, sentence: Sentence) -> Sentence:
         """A new tree for the same words: with new tags too, if the model has a tagger."""
@@ -146,21 +142,22 @@ class Parser:
 
 def to_udpipe(sentence: Sentence) -> Any:
     """The words, tokens and spacing of a sentence, as UDPipe's own type."""
-    if sentence.edits:
-        sentence = parse_sentence(write_sentence(sentence), sentence.layout)
+    spacing, numbers = Spacing(sentence), sentence.tree.numbers()
     tree = require("ufal.udpipe", "parse").Sentence()
     words = sentence.words()
-    for word in words:
+    for node, word in zip(sentence.order, words, strict=True):
+        misc = spacing.cells.text(node, MISC)
         added = tree.addWord(word.form)
         added.lemma = word.lemma
         added.upostag, added.xpostag, added.feats, added.misc = (
-            "" if cell == "_" else cell for cell in (word.upos, word.xpos, word.feats, word.misc)
+            "" if cell == "_" else cell for cell in (word.upos, word.xpos, word.feats, misc)
         )
     for number, word in enumerate(words, 1):
         tree.setHead(number, word.head, word.deprel)
-    for first, last, cells in sentence.ranges:
-        misc = "" if cells[MISC] == "_" else cells[MISC]
+    for token in spacing.tokens:
+        form, misc = (spacing.cells.text(token.node, column) for column in (FORM, MISC))
+        span = numbers[token.first], numbers[token.last]
         tree.multiwordTokens.append(
-            require("ufal.udpipe", "parse").MultiwordToken(first, last, cells[FORM], misc)
+            require("ufal.udpipe", "parse").MultiwordToken(*span, form, "" if misc == "_" else misc)
         )
     return tree

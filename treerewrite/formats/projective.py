@@ -4,106 +4,170 @@
 Lists here have one item a word, and heads count words from 1.
 """
 
+from heapq import heapify, heappop, heappush
+from typing import Final, final
+
+from librt.vecs import append, extend, vec
+from mypy_extensions import i64
+
 from treerewrite.errors import TreerewriteError, did_you_mean
-from treerewrite.trees.projectivity import non_projective
+from treerewrite.interrupts import poll
+from treerewrite.trees.projectivity import crossing_arcs, tree_of, unbroken_stretches
+from treerewrite.trees.tree import Tree
 
-UP, DOWN = "↑", "↓"
-SCHEMES = ("exact", "head", "path", "head+path", "none")
+UP: Final = "↑"
+DOWN: Final = "↓"
+SCHEMES: Final = ("exact", "head", "path", "head+path", "none")
 
-Tree = tuple[list[int], list[str]]
+Arcs = tuple[list[int], list[str]]
 """Heads and relations."""
 
 
-def lift(heads: list[int], deprels: list[str], scheme: str = "exact") -> Tree:
+def check_scheme(scheme: str) -> None:
+    if scheme not in SCHEMES:
+        raise TreerewriteError(f"there is no scheme '{scheme}'.{did_you_mean(scheme, SCHEMES)}")
+
+
+def lift(heads: list[int], deprels: list[str], scheme: str = "exact") -> Arcs:
     """The tree without crossing arcs. The lists themselves come back if it has none.
 
     "exact" is the "head" scheme, with a count (`nmod↑obj↑2`) where the first word with that relation is not
     the head, so that `lower` is never wrong. "none" leaves the labels alone.
     """
-    if scheme not in SCHEMES:
-        raise TreerewriteError(f"there is no scheme '{scheme}'.{did_you_mean(scheme, SCHEMES)}")
-    if not non_projective(heads):
+    check_scheme(scheme)
+    old = tree_of(heads)
+    if not len(crossing_arcs(old)):
         return heads, deprels
-    old, plain = [0, *heads], ["", *deprels]
-    new, passed = _lifted(old)
+    lifter = _Lifter(old)
+    lifter.run()
+    new = Tree(lifter.heads, old.length)
+    plain = ["", *deprels]
     labels = plain.copy()
-    if scheme != "none":
-        kids = _kids(new)
-        for word in (word for word, head in enumerate(old) if new[word] != head):
-            wanted = plain[old[word]]
-            labels[word] += UP if scheme == "path" else UP + wanted
-            if scheme == "exact":
-                alike = [other for other in _candidates(word, new, kids) if plain[other] == wanted]
-                if nth := alike.index(old[word]):
-                    labels[word] += f"{UP}{nth + 1}"
+    for word in range(1, len(plain)):
+        if scheme == "none" or new.heads[word] == old.heads[word]:
+            continue
+        wanted = plain[old.heads[word]]
+        labels[word] += UP if scheme == "path" else UP + wanted
+        if scheme == "exact":
+            nth = _labelled(_candidates(new, word), plain, wanted).index(old.heads[word])
+            if nth:
+                labels[word] += f"{UP}{nth + 1}"
     if "path" in scheme:
-        for word in passed:
+        for word in lifter.passed:
             labels[word] += DOWN
-    return new[1:], labels[1:]
+    return list(new.heads[1:]), labels[1:]
 
 
-def lower(heads: list[int], deprels: list[str]) -> Tree:
+def lower(heads: list[int], deprels: list[str]) -> Arcs:
     """The inverse of `lift`, for any scheme. A word whose mark leads nowhere stays put and loses it."""
     marks = "".join(deprels)
     if UP not in marks and DOWN not in marks:
         return heads, deprels
-    lifted = [0, *heads]
-    kids = _kids(lifted)
+    lifted = tree_of(heads)
+    tree = lifted.copy()
     on_path = {word for word, label in enumerate(deprels, 1) if label.endswith(DOWN)}
     parts = [label.removesuffix(DOWN).split(UP) for label in ["", *deprels]]
     plain = [part[0] or "dep" for part in parts]
-    head = lifted.copy()
-    for word in _below(0, kids):
+    for word in lifted.walk():
         if len(parts[word]) == 1:
             continue
-        wanted, count = [*parts[word][1:], ""][:2]
-        choices = _path_ends(word, head, on_path) if on_path else []
-        if wanted:
-            choices = [other for other in choices + _candidates(word, lifted, kids) if plain[other] == wanted]
-        for other in choices[int(count) - 1 if count.isdecimal() else 0 :]:
-            if not _dominates(word, other, head):
-                head[word] = other
+        wanted, count = parts[word][1], parts[word][2] if len(parts[word]) > 2 else ""
+        ends = _path_ends(tree, word, on_path)
+        choices = _labelled(extend(ends, _candidates(lifted, word)), plain, wanted) if wanted else list(ends)
+        for other in choices[int(count[:9]) - 1 if count.isdecimal() else 0 :]:
+            if not tree.is_below(other, word):
+                tree.attach(word, other)
                 break
-    return head[1:], plain[1:]
+    return list(tree.heads[1:]), plain[1:]
 
 
-def _lifted(old: list[int]) -> tuple[list[int], set[int]]:
-    """Lift the shortest non-projective arc by one step until none is left. Also gives the words passed."""
-    head, passed = old.copy(), set()
-    while crossing := non_projective(head[1:]):
-        word = min(crossing, key=lambda word: abs(word - head[word]))
-        passed.add(head[word])
-        head[word] = head[head[word]]
-    return head, passed
+@final
+class _Lifter:
+    """Lifts the shortest non-projective arc by one step, the leftmost in a tie, until none is left.
+
+    A step changes one phrase only, that of the old head. So only that word's unbroken stretch shrinks, and
+    only its arcs can become non-projective.
+    """
+
+    def __init__(self, tree: Tree) -> None:
+        self.heads = tree.heads[:]
+        self.passed: set[int] = set()
+        """The words that something was lifted from."""
+        self._firsts, self._lasts = unbroken_stretches(tree)
+        self._queue = [self._entry(word) for word in crossing_arcs(tree)]
+        heapify(self._queue)
+
+    def _entry(self, word: i64) -> int:
+        return abs(int(word - self.heads[word])) * len(self.heads) + word
+
+    def run(self) -> None:
+        heads = self.heads
+        while self._queue:
+            poll()
+            word: i64 = heappop(self._queue) % len(heads)
+            old = heads[word]
+            self.passed.add(old)
+            self._cut_stretch(old, word)
+            new = heads[word] = heads[old]
+            if new and not self._firsts[new] <= word <= self._lasts[new]:
+                heappush(self._queue, self._entry(word))
+
+    def _cut_stretch(self, head: i64, leaving: i64) -> None:
+        first, last = self._end_without(head, leaving, -1), self._end_without(head, leaving, 1)
+        self._queue_dependents(head, self._firsts[head], first)
+        self._queue_dependents(head, last + 1, self._lasts[head] + 1)
+        self._firsts[head], self._lasts[head] = first, last
+
+    def _end_without(self, head: i64, leaving: i64, step: i64) -> i64:
+        """Where the head's stretch ends on one side, without the phrase of a dependent."""
+        ends = self._lasts if step > 0 else self._firsts
+        end = head
+        while end != ends[head]:
+            word, reach = end + step, end + step
+            while word != head:
+                if word == leaving:
+                    return end
+                if self._firsts[word] <= reach <= self._lasts[word]:
+                    reach = ends[word]
+                word = self.heads[word]
+            end = reach
+        return end
+
+    def _queue_dependents(self, head: i64, start: i64, end: i64) -> None:
+        for word in range(start, end):
+            if self.heads[word] == head:
+                heappush(self._queue, self._entry(word))
 
 
-def _kids(head: list[int]) -> list[list[int]]:
-    kids: list[list[int]] = [[] for _ in head]
-    for word in range(1, len(head)):
-        kids[head[word]].append(word)
-    return kids
-
-
-def _below(top: int, kids: list[list[int]], without: int = 0) -> list[int]:
-    """What depends on a word, breadth-first, leaving out one phrase."""
-    found = [top]
-    for word in found:
-        found += [kid for kid in kids[word] if kid != without]
+def _below(tree: Tree, top: i64, without: i64, also_without: i64, only: set[int] | None) -> vec[i64]:
+    """What depends on a word, breadth-first, leaving out two phrases; or just what `only` leads to."""
+    poll()
+    found = vec[i64]([top])
+    done: i64 = 0
+    while done < len(found):
+        kid = tree.first_kids[found[done]] if found[done] != also_without else 0
+        done += 1
+        while kid:
+            if kid != without and (only is None or kid in only):
+                found = append(found, kid)
+            kid = tree.next_siblings[kid]
     return found[1:]
 
 
-def _candidates(word: int, head: list[int], kids: list[list[int]]) -> list[int]:
+def _candidates(tree: Tree, word: i64) -> vec[i64]:
     """Where a lifted word may be from: below its head or, if its old head was lifted higher, elsewhere."""
-    return list(dict.fromkeys(_below(head[word], kids, word) + _below(0, kids, word)))
+    head = tree.heads[word]
+    return extend(_below(tree, head, word, -1, None), _below(tree, 0, word, head, None))
 
 
-def _path_ends(word: int, head: list[int], on_path: set[int]) -> list[int]:
+def _labelled(words: vec[i64], labels: list[str], wanted: str) -> list[int]:
+    return [word for word in words if labels[word] == wanted]
+
+
+def _path_ends(tree: Tree, word: i64, on_path: set[int]) -> vec[i64]:
     """The words that marked arcs lead to from a word's head, those where a path ends first."""
-    kids = [[kid for kid in kids if kid in on_path] for kids in _kids(head)]
-    return sorted(_below(head[word], kids, word), key=lambda other: bool(kids[other]))
-
-
-def _dominates(top: int, word: int, head: list[int]) -> bool:
-    while word and word != top:
-        word = head[word]
-    return word == top
+    if not on_path:
+        return vec[i64]()
+    reached = _below(tree, tree.heads[word], word, -1, on_path)
+    passed = {tree.heads[other] for other in reached}
+    return vec[i64]([w for w in reached if w not in passed] + [w for w in reached if w in passed])

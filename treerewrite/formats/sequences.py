@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from treerewrite.errors import DataError
 from treerewrite.formats.escapes import Escaper, unescape
 from treerewrite.formats.projective import lift, lower
-from treerewrite.trees.sentence import Word
+from treerewrite.trees.word import Word
 
 _escape = Escaper("()")
 _PENN = {"&#40;": "-LRB-", "&#41;": "-RRB-", "-LRB-": "&#45;LRB-", "-RRB-": "&#45;RRB-"}

@@ -6,14 +6,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from treerewrite.corpus.treebank import heads_in_order
 from treerewrite.errors import TreerewriteError, did_you_mean
 from treerewrite.formats.columns import column, running_text
 from treerewrite.formats.parsing import to_udpipe, unvowel
 from treerewrite.resources import require
-from treerewrite.trees.reader import parse_sentence
+from treerewrite.trees.layout import FORM, LEMMA
 from treerewrite.trees.sentence import Sentence
-from treerewrite.trees.writer import write_sentence
 
 NONE = "none"
 """In place of a part's options: leave that part out."""
@@ -62,12 +60,12 @@ def unvowelled(sentence: Sentence) -> Sentence:
     UDPipe guesses an unknown word by the edits that turn known forms into their lemmas. No such edit would
     fit a second word if it had to put the vowels in.
     """
-    places = [at for at, name in enumerate(sentence.layout.names) if name in ("FORM", "LEMMA")]
-    rows = [line.split("\t") for line in write_sentence(sentence).decode().split("\n")]
-    for row in rows[sentence.comments.count("\n") :]:
-        for at in places:
-            row[at] = unvowel(row[at])
-    return parse_sentence("\n".join(map("\t".join, rows)).encode(), sentence.layout)
+    plain = sentence.copy()
+    for node in range(1, len(plain.tree.heads)):
+        for place in (FORM, LEMMA):
+            # Tokens are respelt with their words, so this is no edit that could dissolve one.
+            plain.cells.set(node, place, unvowel(plain.cells.text(node, place)))
+    return plain
 
 
 def train_model(sentences: Sequence[Sentence], recipe: Recipe = PRESETS["full"]) -> bytes:
@@ -100,7 +98,7 @@ def _check_spelling(recipe: Recipe) -> None:
 
 def _check_root(sentence: Sentence) -> None:
     """UDPipe would say so only after training the tokeniser and the tagger."""
-    arcs = zip(heads_in_order(sentence), column(sentence, "deprel"), strict=True)
+    arcs = zip(sentence.heads_in_order(), column(sentence, "deprel"), strict=True)
     if [arc for arc in arcs if not arc[0] or arc[1] == "root"] != [(0, "root")]:
         raise TreerewriteError(
             f"sentence {sentence.sent_id or repr(running_text(sentence)[:40])}: UDPipe needs "

@@ -4,14 +4,13 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from treerewrite.corpus.treebank import heads_in_order
 from treerewrite.errors import TreerewriteError, did_you_mean
 from treerewrite.formats import factors, sequences
 from treerewrite.formats.columns import column, is_empty_line, origins, running_text
 from treerewrite.formats.subwords import Subwords
 from treerewrite.measures.scoring.chains import LONGEST
 from treerewrite.trees.fields import universal
-from treerewrite.trees.reader import numerals
+from treerewrite.trees.layout import DEPREL
 from treerewrite.trees.sentence import Sentence
 
 _OPTIONS = {
@@ -60,7 +59,8 @@ class Writer:
             return "\t" if self.permutation else ""
         if self.no_subtypes:
             sentence = sentence.copy()
-            sentence.deprel = list(map(universal, sentence.deprel))
+            for word in sentence.order:
+                sentence.set(word, "deprel", universal(sentence.cells.text(word, DEPREL)))
         return FORMATS[self.to](self, sentence)
 
 
@@ -88,17 +88,17 @@ def _marian(writer: Writer, sentence: Sentence) -> str:
 
 def _brackets(_: Writer, s: Sentence) -> str:
     return sequences.write_brackets(
-        column(s, "form"), column(s, "upos"), heads_in_order(s), column(s, "deprel")
+        column(s, "form"), column(s, "upos"), s.heads_in_order(), column(s, "deprel")
     )
 
 
 def _actions(_: Writer, s: Sentence) -> str:
-    return sequences.write_actions(column(s, "form"), heads_in_order(s), column(s, "deprel"))
+    return sequences.write_actions(column(s, "form"), s.heads_in_order(), column(s, "deprel"))
 
 
 def _chains(writer: Writer, sentence: Sentence) -> str:
     labels = factors.factor_tokens(factors.factor_columns(sentence, writer.names))
-    heads = heads_in_order(sentence)
+    heads = sentence.heads_in_order()
     chains = labels.copy()
     growing = list(zip(heads, labels, strict=True))  # Each chain with the head of its top word.
     for _ in range(1, min(writer.chain_length or LONGEST, len(labels))):
@@ -109,7 +109,7 @@ def _chains(writer: Writer, sentence: Sentence) -> str:
 
 def _jsonl(_: Writer, sentence: Sentence) -> str:
     record: dict[str, object] = {name: column(sentence, name) for name in factors.FIELDS}
-    record.update(head=heads_in_order(sentence), origin=origins(sentence))
+    record.update(head=sentence.heads_in_order(), origin=origins(sentence))
     if is_empty_line(sentence):
         record = dict.fromkeys(record, ())
     return _to_json({"sent_id": sentence.sent_id, **record})
@@ -117,7 +117,7 @@ def _jsonl(_: Writer, sentence: Sentence) -> str:
 
 def _delexicalised(_: Writer, sentence: Sentence) -> str:
     tags, feats, deprels = (column(sentence, name) for name in ("upos", "feats", "deprel"))
-    rows = zip(numerals(len(tags) + 1)[1:], tags, feats, heads_in_order(sentence), deprels, strict=True)
+    rows = zip(range(1, len(tags) + 1), tags, feats, sentence.heads_in_order(), deprels, strict=True)
     lines = [
         f"{n}\t_\t_\t{upos}\t_\t{bundle}\t{head}\t{deprel}\t_\t_\n" for n, upos, bundle, head, deprel in rows
     ]

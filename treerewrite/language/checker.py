@@ -6,6 +6,7 @@ from dataclasses import replace
 from treerewrite.errors import EditError, Position, did_you_mean
 from treerewrite.language import syntax as ast
 from treerewrite.language.diagnostics import Remarks
+from treerewrite.language.effects import effects_of
 from treerewrite.trees import inventory
 from treerewrite.trees.faults import find_cycle
 from treerewrite.trees.fields import nfc, universal, writable
@@ -285,7 +286,7 @@ class _Checker:
             self.remarks.error(action.at, problem)
         if isinstance(action, ast.Delete):
             self.deleted[action.word] = action.at
-        if not isinstance(action, ast.Move | ast.Change) or (isinstance(action, ast.Change) and action.head):
+        if effects_of(action).reshapes:
             self.above, self.roots = {}, set()
 
     def _impossible(self, action: ast.Action) -> str | None:

@@ -1,30 +1,23 @@
 """Between sentences and the notation of examples."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from treerewrite.language import syntax as ast
 from treerewrite.language.checker import literal_for, value_kind
 from treerewrite.trees import fields
 from treerewrite.trees.reader import build_sentence
-from treerewrite.trees.sentence import Sentence, Word
+from treerewrite.trees.sentence import Sentence
+from treerewrite.trees.word import Word
 
 
-def to_sentence(words: Iterable[ast.ExampleWord]) -> Sentence:
-    return build_sentence(map(to_word, words))
-
-
-def to_word(example: ast.ExampleWord) -> Word:
-    word = Word(example.form, example.form, example.upos, head=example.head, deprel=example.deprel)
-    for setting in example.settings:
-        field, value = setting.field, setting.value
-        text = fields.writable(value_kind(field), value.text) if isinstance(value, ast.Literal) else None
-        if field.kind == "feature":
-            word = word._replace(feats=fields.with_feature(word.feats, field.name, text))
-        elif field.kind == "misc":
-            word = word._replace(misc=fields.with_item(word.misc, field.name, text))
-        else:
-            word = word._replace(**{field.name: text or "_"})  # type: ignore[arg-type]
-    return word
+def to_sentence(words: Sequence[ast.ExampleWord]) -> Sentence:
+    draft = build_sentence(Word(w.form, w.form, w.upos, head=w.head, deprel=w.deprel) for w in words)
+    for number, word in enumerate(words, 1):
+        for setting in word.settings:
+            field, value = setting.field, setting.value
+            text = fields.writable(value_kind(field), value.text) if isinstance(value, ast.Literal) else None
+            draft.set(number, str(field), text)
+    return build_sentence(draft.words()) if draft.edits else draft
 
 
 def from_sentence(sentence: Sentence, keep: Iterable[ast.Field] | None = None) -> tuple[ast.ExampleWord, ...]:

@@ -124,6 +124,18 @@ class Test(Node):
 
     __test__ = False  # Not one of pytest's.
 
+    def copies(self) -> list[Copy]:
+        """The fields of named words that it reads."""
+        return [part for operand in self.operands for part in parts_of(operand) if isinstance(part, Copy)]
+
+    def is_local(self) -> bool:
+        """Whether it looks at no other word."""
+        return not self.copies()
+
+    def is_fixed(self) -> bool:
+        """Whether its operands are known without a sentence."""
+        return all(isinstance(operand, Literal | ListName | Regex) for operand in self.operands)
+
 
 @dataclass(frozen=True)
 class Place(Node):
@@ -151,8 +163,8 @@ class Line(Node):
 
     def mentions(self) -> list[str]:
         """The other words that the line refers to."""
-        parts = (part for test in self.tests() for operand in test.operands for part in parts_of(operand))
-        names = [self.of, *(p.word for p in self.places), *(p.word for p in parts if isinstance(p, Copy))]
+        copied = [copy.word for test in self.tests() for copy in test.copies()]
+        names = [self.of, *(place.word for place in self.places), *copied]
         return [name for name in names if name is not None]
 
 

@@ -177,7 +177,7 @@ def true_of(s: Sentence, words: Sequence[int]) -> Iterator[Condition]:
 
 
 def _neighbours(s: Sentence, words: Sequence[int], role: int) -> Iterator[Condition]:
-    place = s.place(words[role])
+    place = s.order.index(words[role])
     sides: tuple[tuple[Scope, int], ...] = (("previous", place - 1), ("next", place + 1))
     for scope, at in sides:
         if 0 <= at < len(s.order) and (word := s.order[at]) not in words:

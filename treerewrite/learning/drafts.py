@@ -1,15 +1,14 @@
 """A rule in the making: roles, conditions and actions. The compiler alone says what it matches."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from treerewrite.language import syntax as ast
 from treerewrite.learning.conditions import Condition, can_spell, field_named, literal
+from treerewrite.matcher.watchers import Names
 from treerewrite.ruleset import RuleSet
 from treerewrite.trees.sentence import Sentence
-
-Names = dict[str, int | list[int]]
 
 
 class Role(NamedTuple):
@@ -152,17 +151,3 @@ def _witness(condition: Condition, word: str, at_head: bool) -> ast.Line | None:
     if condition.scope == "dep":
         return ast.Line("dep", None, brackets, None if at_head else word)
     return ast.Line("word", None, brackets, places=(ast.Place(condition.scope == "next", word, False, True),))
-
-
-class Recorder(list[Names]):
-    """A watcher that keeps each match's names, with those of the words that the actions add."""
-
-    def __init__(self, actions: Sequence[ast.Action] = ()) -> None:
-        self.actions = actions
-
-    def matched(self, rule: int, sentence: Sentence, words: Names) -> None:
-        self.append(words)
-
-    def acted(self, rule: int, action: int, sentence: Sentence, words: list[int]) -> None:
-        if self.actions and isinstance(added := self.actions[action], ast.Add) and added.word:
-            self[-1][added.word] = words[0]

@@ -7,12 +7,10 @@ from treerewrite.trees.sentence import Sentence
 
 
 def trees(source: Treebank) -> list[Sentence]:
-    """Indexed copies, whose word numbers are their places."""
+    """Copies, whose word numbers are their places."""
     found = [build_sentence(s.words(), s.comments) if s.edits else s for s in source.sentences()]
     if not found:
         raise TreerewriteError(f"{source.name} has no sentences")
-    for sentence in found:
-        sentence.index()
     return found
 
 

@@ -1,7 +1,29 @@
 """A figure before rules, after them, and its change."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
+
+SAMPLES = 2000
+"""How many resamples a bootstrap draws."""
+
+
+class Change(NamedTuple):
+    """A mean before and after, with the 95% interval of the difference."""
+
+    before: float
+    after: float
+    change: float
+    low: float
+    high: float
+    p: float
+    """Two-sided: twice the share of resamples on the rarer side of zero."""
+
+    @property
+    def relative(self) -> float | None:
+        return self.change / self.before if self.before else None
+
+    def as_dict(self) -> dict[str, float | None]:
+        return {**self._asdict(), "relative": self.relative}
 
 
 def difference(before: float | None, after: float | None) -> float | None:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
+from treerewrite.corpus.archives import without_ending
 from treerewrite.corpus.sources import PathLike, expand
 from treerewrite.corpus.treebank import Source, Treebank, treebank
 from treerewrite.errors import TreerewriteError
@@ -205,7 +206,7 @@ def _short_names(sources: Sequence[Treebank]) -> list[str]:
         parts: tuple[str, ...] = (source.name,)
         if source.paths == [source.name]:
             path = os.path.abspath(source.name)
-            parts = PurePath(re.sub(r"(?i)([/\\]stats\.xml|\.conllu)?(\.gz|\.xz|\.bz2)?$", "", path)).parts
+            parts = PurePath(re.sub(r"(?i)([/\\]stats\.xml|\.conllu)$", "", without_ending(path))).parts
         paths.append(parts)
     names = []
     seen: Counter[str] = Counter()

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
+from treerewrite.corpus.archives import without_ending
 from treerewrite.corpus.sources import expand, read_pieces
-from treerewrite.corpus.treebank import Source, Treebank, in_order, treebank
+from treerewrite.corpus.treebank import Source, Treebank, treebank
 from treerewrite.errors import TreerewriteError
 from treerewrite.measures.before_after import difference, with_change
 from treerewrite.ruleset import Rules, rule_set
+from treerewrite.trees.layout import FEATS
 from treerewrite.trees.sentence import Sentence
 
 if TYPE_CHECKING:
@@ -90,7 +92,7 @@ def feature_sets(source: Treebank, rules: "RuleSet | None", as_published: bool) 
 def _attested(sentences: list[Sentence]) -> set[str]:
     fields: set[str] = set()
     for sentence in sentences:
-        fields.update(in_order(sentence, sentence.feats))
+        fields.update(sentence.in_order(FEATS))
     return set("|".join(fields).split("|"))
 
 
@@ -106,7 +108,7 @@ def _summary_file(source: Treebank) -> str | None:
         if os.path.isfile(inside):
             return inside
         raise
-    return path if path.lower().endswith((".xml", ".xml.gz", ".xml.xz", ".xml.bz2")) else None
+    return path if without_ending(path).lower().endswith(".xml") else None
 
 
 def _listed(path: str) -> set[str]:

@@ -1,17 +1,15 @@
 """Word order: on which side dependents stand, arcs that are not projective, and crossing alignments."""
 
 import os
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, count
-from operator import gt
-from statistics import fmean
+from itertools import chain
+from math import fsum
 from typing import Any, NamedTuple
 
 from treerewrite.corpus.sources import PathLike, shown
-from treerewrite.corpus.treebank import Source, heads_in_order, in_order, treebank
+from treerewrite.corpus.treebank import Source, treebank
 from treerewrite.measures.alignments import (
     Links,
     check_alignments,
@@ -20,10 +18,10 @@ from treerewrite.measures.alignments import (
     kendall_tau,
     read_alignments,
 )
+from treerewrite.measures.arc_counts import count_arcs
 from treerewrite.measures.before_after import difference, with_change
 from treerewrite.ruleset import Rules, rule_set
 from treerewrite.trees.fields import universal
-from treerewrite.trees.projectivity import non_projective
 from treerewrite.trees.sentence import Sentence
 
 FIGURES = ("sentences", "words", "non_projective_arcs", "non_projective_sentences")
@@ -120,48 +118,26 @@ class _Counts(NamedTuple):
     """Of each sentence as it was read."""
     orders: list[list[int] | None]
     words: int
-    sides: Counter[tuple[str, bool]]
-    roots: Counter[str]
-    crossing: Counter[str]
+    arcs: dict[str, tuple[int, int, int]]
     tangled: int
 
 
 def _count(aligned: bool, sentences: list[Sentence]) -> _Counts:
-    deprels: list[str] = []
-    first: list[bool] = []
-    roots: list[str] = []
-    crossing: list[str] = []
-    tangled = 0
-    for sentence in sentences:
-        heads, labels = heads_in_order(sentence), in_order(sentence, sentence.deprel)
-        deprels += labels
-        first += map(gt, heads, count(1))
-        at = -1
-        for _ in range(heads.count(0)):
-            at = heads.index(0, at + 1)
-            roots.append(labels[at])
-        if words := non_projective(heads):
-            tangled += 1
-            crossing += [labels[word - 1] for word in words]
-    orders = [s.order.copy() if s.edits and s.indexed else None for s in sentences] if aligned else []
-    sides = Counter(zip(deprels, first, strict=True))
+    orders = [list(s.order) if s.edits else None for s in sentences] if aligned else []
     sizes = [sentence.size for sentence in sentences]
-    return _Counts(sizes, orders, len(deprels), sides, Counter(roots), Counter(crossing), tangled)
+    return _Counts(sizes, orders, sum(s.tree.length for s in sentences), *count_arcs(sentences))
 
 
 def _relations(parts: list[_Counts], subtypes: bool) -> dict[str, Relation]:
-    name = str if subtypes else universal
-    arcs: Counter[str] = Counter()
-    first: Counter[str] = Counter()
-    crossing: Counter[str] = Counter()
+    totals: dict[str, Relation] = {}
     for part in parts:
-        for (deprel, is_first), number in part.sides.items():
-            arcs[name(deprel)] += number - (0 if is_first else part.roots[deprel])
-            first[name(deprel)] += number * is_first
-        for deprel, number in part.crossing.items():
-            crossing[name(deprel)] += number
-    ranked = sorted(+arcs, key=lambda relation: (-arcs[relation], relation))
-    return {relation: Relation(arcs[relation], first[relation], crossing[relation]) for relation in ranked}
+        for deprel, (arcs, first, crossing) in part.arcs.items():
+            name = deprel if subtypes else universal(deprel)
+            old = totals.get(name, Relation())
+            totals[name] = Relation(
+                old.arcs + arcs, old.dependent_first + first, old.non_projective + crossing
+            )
+    return {name: totals[name] for name in sorted(totals, key=lambda name: (-totals[name].arcs, name))}
 
 
 def _aligned(alignments: list[Links], orders: Iterable[list[int] | None]) -> tuple[int, int, float | None]:
@@ -174,4 +150,4 @@ def _aligned(alignments: list[Links], orders: Iterable[list[int] | None]) -> tup
         total, crossed = total + len(links), crossed + here
         if (tau := kendall_tau(links, here)) is not None:
             taus.append(tau)
-    return total, crossed, fmean(taus) if taus else None
+    return total, crossed, fsum(taus) / len(taus) if taus else None

@@ -1,32 +1,10 @@
 """Whether a change in a mean is more than chance, and more than any rewriting would give."""
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from treerewrite.errors import TreerewriteError
-
-SAMPLES = 2000
-
-
-class Change(NamedTuple):
-    """A mean before and after, with the 95% interval of the difference."""
-
-    before: float
-    after: float
-    change: float
-    low: float
-    high: float
-    p: float
-    """Two-sided: twice the share of resamples on the rarer side of zero."""
-
-    @property
-    def relative(self) -> float | None:
-        return self.change / self.before if self.before else None
-
-    def as_dict(self) -> dict[str, float | None]:
-        return {**self._asdict(), "relative": self.relative}
+from treerewrite.measures.before_after import SAMPLES, Change
 
 
 def paired_bootstrap(before: ArrayLike, after: ArrayLike, *, samples: int = SAMPLES, seed: int = 0) -> Change:

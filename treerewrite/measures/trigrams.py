@@ -4,8 +4,9 @@ from collections import Counter
 from math import fsum, log
 from typing import TYPE_CHECKING
 
-from treerewrite.corpus.treebank import Source, Treebank, in_order, treebank
+from treerewrite.corpus.treebank import Source, Treebank, treebank
 from treerewrite.errors import TreerewriteError
+from treerewrite.trees.layout import UPOS
 from treerewrite.trees.sentence import Sentence
 
 if TYPE_CHECKING:
@@ -47,7 +48,7 @@ def trigram_counts(source: Treebank, rules: "RuleSet | None") -> list[Trigrams]:
 def _count(sentences: list[Sentence]) -> Trigrams:
     tags = [_EDGE]
     for sentence in sentences:
-        tags += in_order(sentence, sentence.upos)
+        tags += sentence.in_order(UPOS)
         tags.append(_EDGE)
     counts = Counter(zip(tags, tags[1:], tags[2:], strict=False))
     return Counter({gram: count for gram, count in counts.items() if gram[1] != _EDGE})

@@ -5,13 +5,9 @@ import pickle
 from dataclasses import dataclass
 from functools import lru_cache
 
-from treerewrite.authoring.searching import prefilter
 from treerewrite.errors import RuleError
 from treerewrite.playground.places import Json, Places
 from treerewrite.ruleset import RuleSet, compile
-
-_WORTH_SIFTING = 12
-"""With more rules than this, hardly a sentence can be passed over."""
 
 
 @dataclass(frozen=True)
@@ -21,8 +17,6 @@ class Built:
     text: str
     path: str
     packed: bytes
-    needs: list[list[prefilter.Need]]
-    """For each rule, what a sentence must hold for it to match. Empty if every sentence must be tried."""
 
     @property
     def rules(self) -> RuleSet:
@@ -49,7 +43,6 @@ def build(text: str, path: str) -> tuple[Built | None, Json]:
     except RuleError as error:
         return None, {"problems": places.problems(error.diagnostics)}
     file = rules.file
-    needs = [prefilter.needs(rule.pattern, file.lists) for rule in file.rules[: _WORTH_SIFTING + 1]]
     outline = {
         "problems": places.problems(lint(rules)),
         "rules": [
@@ -59,5 +52,4 @@ def build(text: str, path: str) -> tuple[Built | None, Json]:
         "lists": list(map(str, file.lists)),
         "templates": list(map(str, file.templates)),
     }
-    sifts = all(needs) and len(needs) <= _WORTH_SIFTING
-    return Built(text, path, pickle.dumps(rules), needs if sifts else []), outline
+    return Built(text, path, pickle.dumps(rules)), outline

@@ -17,7 +17,7 @@ from treerewrite.trees.sentence import Sentence
 from treerewrite.trees.vocabulary import FEATURES, values_of
 
 if TYPE_CHECKING:
-    from treerewrite.measures.shapes import Flat
+    from treerewrite.measures.edit_distance.forest import Forest
 
 _MOST_VALUES = 20_000
 _MOST_IN_MISC = 200
@@ -35,12 +35,10 @@ class Stored(NamedTuple):
 
 
 class Part(NamedTuple):
-    """The sentences from the number `first` on."""
+    """A chunk, whose sentences are numbered from `first` on."""
 
     first: int
-    blocks: list[bytes]
-    file: str
-    layout: Layout
+    chunk: Chunk
 
 
 def text_of(sentence: Sentence) -> str:
@@ -58,9 +56,9 @@ class Corpus:
         self._texts: list[str] = []
         self._cells = {column: Counter[str]() for column in (*COLUMN_FIELDS, "feats", "misc")}
         for chunk in read_chunks(files, encoding, progress):
-            sentences = list(chunk.sentences())
+            sentences = chunk.sentences()
             self.chunks.append(chunk)
-            self.parts.append(Part(len(self.ids), [s.block for s in sentences], chunk.file, chunk.layout))
+            self.parts.append(Part(len(self.ids), chunk))
             self.ids += [sentence.sent_id for sentence in sentences]
             self._texts += [fields.fold(f"{s.sent_id or ''}\n{text_of(s)}") for s in sentences]
             for column, counts in self._cells.items():
@@ -72,7 +70,8 @@ class Corpus:
         if not 0 <= number < len(self.ids):
             raise TreerewriteError(f"there is no sentence {number + 1}")
         part = self.parts[bisect_right(self.parts, number, key=lambda part: part.first) - 1]
-        return Stored(number, part.blocks[number - part.first], part.layout)
+        sentence = part.chunk.sentences()[number - part.first]
+        return Stored(number, sentence.block, sentence.layout)
 
     def find(self, wanted: str) -> list[int]:
         """The sentences with this in their text or ID, whatever its case and vowel signs."""
@@ -103,26 +102,22 @@ class Target:
     """The translation of a corpus, and each sentence's distance to its own before any rule."""
 
     def __init__(self, corpus: Corpus, path: str, encoding: str = "utf-8", by_position: bool = False) -> None:
-        import numpy
-
         from treerewrite.corpus.treebank import Treebank
+        from treerewrite.measures.edit_distance.forest import prepare
         from treerewrite.measures.edit_distance.parallel import Trees
         from treerewrite.measures.pairing import pair
-        from treerewrite.measures.shapes import PLAIN, flatten
+        from treerewrite.measures.shapes import PLAIN
 
         trees = Trees(Treebank(path, encoding=encoding), PLAIN)
         self.name = basename(path.rstrip("/"))
         self._forest = trees.forest
-        self._fellows = numpy.asarray(pair(corpus.ids, trees.ids, corpus.name, path, by_position).fellows)
-        numbers = range(len(corpus.ids))
-        self.before = self.distances([flatten(corpus[number].sentence() for number in numbers)], numbers)
+        self._fellows = pair(corpus.ids, trees.ids, corpus.name, path, by_position).fellows
+        forests = [prepare(chunk.sentences()) for chunk in corpus.chunks]
+        self.before = self.distances(forests, range(len(corpus.ids)))
 
-    def distances(self, trees: "Sequence[Flat]", numbers: Sequence[int]) -> list[int]:
+    def distances(self, trees: "Sequence[Forest]", numbers: Sequence[int]) -> list[int]:
         """Those of some sentences, as they are in `trees`."""
-        from treerewrite.measures.edit_distance.forest import assemble, distances
+        from treerewrite.measures.edit_distance.forest import comparison, joined
 
-        if not numbers:
-            return []
-        forest = assemble(trees, self._forest.shape)
-        found: list[int] = distances(forest, self._forest, None, self._fellows[list(numbers)]).tolist()
-        return found
+        forest, fellows = joined(trees, self._forest.shape), [self._fellows[number] for number in numbers]
+        return comparison(forest, self._forest, list(range(len(forest))), fellows).distances()

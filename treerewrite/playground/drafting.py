@@ -8,12 +8,13 @@ from textwrap import indent
 
 from treerewrite.authoring.diffing.dry_run import difference, rule_number
 from treerewrite.authoring.explaining.traces import trace
-from treerewrite.authoring.probes import DEPREL, LEMMA, UPOS, alone
+from treerewrite.authoring.probes import alone
 from treerewrite.errors import Position, TreerewriteError
 from treerewrite.language import printing
 from treerewrite.language import syntax as ast
 from treerewrite.language.checker import literal_for
 from treerewrite.language.diagnostics import Remarks
+from treerewrite.language.effects import DEPREL, LEMMA, UPOS
 from treerewrite.language.examples import from_sentence, to_sentence
 from treerewrite.language.formatter import format_rules
 from treerewrite.language.parser import parse
@@ -91,7 +92,6 @@ def start(built: Built, stored: Stored, name: str | None, words: Sequence[int], 
     found = difference(rules, stored.sentence(), name)
     stop_if_cut_off(found.error)
     s = found.after if after else found.before
-    s.index()
     if not words or not set(words) <= set(s.order):
         raise TreerewriteError("those words are not in the sentence")
     pattern = _pattern(s, words)
@@ -105,7 +105,7 @@ def start(built: Built, stored: Stored, name: str | None, words: Sequence[int], 
 def _pattern(s: Sentence, words: Sequence[int]) -> tuple[ast.Line, ...]:
     lines: list[ast.Line] = []
     names: dict[int, str] = {}
-    ordered = s.top_down(words)
+    ordered = [word for word in s.tree.walk() if word in words]
     for word in ordered:
         label = fields.universal(s.deprel[word]) if names else s.upos[word]
         name = _NAMES.get(label, label.lower())
@@ -121,7 +121,7 @@ def _pattern(s: Sentence, words: Sequence[int]) -> tuple[ast.Line, ...]:
                 line, relation="dep", of=None if s.head[word] == ordered[0] else names[s.head[word]]
             )
         elif lines:
-            line = replace(line, relation="descendant" if s.is_below(word, ordered[0]) else "word")
+            line = replace(line, relation="descendant" if s.tree.is_below(word, ordered[0]) else "word")
         lines.append(line)
     return tuple(lines)
 

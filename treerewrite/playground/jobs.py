@@ -5,17 +5,18 @@ from typing import NamedTuple
 
 from treerewrite.authoring.diffing.dry_run import difference
 from treerewrite.authoring.explaining import traces
-from treerewrite.authoring.searching.search import sift
 from treerewrite.corpus.chunks import Chunk
-from treerewrite.errors import ActionError
+from treerewrite.errors import ActionError, SentenceError
 from treerewrite.language import printing
-from treerewrite.measures.shapes import Flat, flatten
+from treerewrite.measures.edit_distance.forest import Forest, prepare
 from treerewrite.playground.building import Built, build
 from treerewrite.playground.corpus import Part, Stored, text_of
 from treerewrite.playground.places import Json
 from treerewrite.playground.worker_pool import Overtime
+from treerewrite.ruleset import Report
+from treerewrite.ruleset.chunk_loop import Visitor, run_chunk
 from treerewrite.ruleset.rewriting import Rewriter, rewrite
-from treerewrite.trees.reader import parse_sentence
+from treerewrite.trees.sentence import Sentence
 from treerewrite.views import page, svg
 
 
@@ -31,43 +32,64 @@ class Scanned(NamedTuple):
     changed: list[int]
     failed: list[int]
     failure: Json | None
-    trees: Flat | None
+    trees: Forest | None
     """The changed sentences, if they are to be measured."""
 
 
 def stop_if_cut_off(error: ActionError | None) -> None:
-    if error and isinstance(error.__context__, Overtime):
+    if error and isinstance(error.__cause__, Overtime):
         raise error
 
 
+class _Scanner(Visitor):
+    """Notes the numbers of the sentences that match, change or fail."""
+
+    def __init__(self, built: Built, measured: bool) -> None:
+        super().__init__()
+        self.built = built
+        self.number = 0
+        """That of the next sentence."""
+        self.by_rule: list[list[int]] = [[] for _ in built.rules.names]
+        self.found = Scanned({}, [], [], [], None, None)
+        self.trees: list[Sentence] | None = [] if measured else None
+
+    def unmatched(self, sentence: Sentence) -> None:
+        if sentence.size:
+            self.number += 1
+
+    def matched(self, sentence: Sentence, fired: dict[int, int]) -> bool:
+        self.found.matched.append(self.number)
+        for rule in fired:
+            self.by_rule[rule].append(self.number)
+        if sentence.edits:
+            self.found.changed.append(self.number)
+            if self.trees is not None:
+                self.trees.append(sentence)
+        self.number += 1
+        return sentence.edits > 0
+
+    def failed(self, error: SentenceError, block: bytes) -> None:
+        assert isinstance(error, ActionError), "the corpus was read whole at the start"
+        stop_if_cut_off(error)
+        if not self.found.failed:
+            self.found = self.found._replace(failure=blamed(self.built, error, self.number))
+        self.found.failed.append(self.number)
+        self.number += 1
+
+
 def scan(built: Built, parts: Sequence[Part], measured: bool) -> Scanned:
-    names, run = built.rules.names, built.rules.program.run
-    counts, sentences = [0] * len(names), [list[int]() for _ in names]
-    matched, changed, failed, trees, failure = [], [], [], [], None
-    for part in parts:
-        blocks = list(enumerate(part.blocks, part.first))
-        if built.needs:
-            # A rule can be fed only if some other matches the sentence as it came.
-            blocks = sorted({block for needs in built.needs for block in sift(blocks, needs)})
-        for number, block in blocks:
-            sentence = parse_sentence(block, part.layout)
-            try:
-                fired = run(sentence)
-            except ActionError as error:
-                stop_if_cut_off(error)
-                failed.append(number)
-                failure = failure or blamed(built, error, number)
-                continue
-            if fired:
-                matched.append(number)
-                for rule, count in fired.items():
-                    counts[rule] += count
-                    sentences[rule].append(number)
-                if sentence.edits:
-                    changed.append(number)
-                    trees += [sentence] * measured
-    rules = {name: (n, found) for name, n, found in zip(names, counts, sentences, strict=True) if n}
-    return Scanned(rules, matched, changed, failed, failure, flatten(trees) if measured else None)
+    scanner, report = _Scanner(built, measured), Report(built.rules.names)
+    for first, chunk in parts:
+        scanner.number = first
+        report.add(run_chunk(chunk.reader(), built.rules.program, scanner))
+    rules = {
+        name: (count, numbers)
+        for (name, count), numbers in zip(report.matches.items(), scanner.by_rule, strict=True)
+        if count
+    }
+    return scanner.found._replace(
+        rules=rules, trees=None if scanner.trees is None else prepare(scanner.trees)
+    )
 
 
 def blamed(built: Built, error: ActionError, number: int | None = None) -> Json:
@@ -76,7 +98,7 @@ def blamed(built: Built, error: ActionError, number: int | None = None) -> Json:
     return built.places.problem(error.at, f"in sentence {sentence}, " * bool(sentence) + cause)
 
 
-def cards(built: Built, sentences: Sequence[Stored], rule: str | None) -> tuple[list[Json], Flat]:
+def cards(built: Built, sentences: Sequence[Stored], rule: str | None) -> tuple[list[Json], Forest]:
     """What the page shows of each sentence, and the trees before and after for measuring."""
     shown, trees = [], []
     for stored in sentences:
@@ -94,7 +116,7 @@ def cards(built: Built, sentences: Sequence[Stored], rule: str | None) -> tuple[
                 "trees": page.trees(found),
             }
         )
-    return shown, flatten(trees)
+    return shown, prepare(trees)
 
 
 def step(built: Built, stored: Stored, wanted: int) -> Json:

@@ -1,4 +1,4 @@
-"""Compiled rule sets kept on disk, so that a short run need not load the parser and the generator."""
+"""Compiled rule sets kept on disk, so that a short run need not load the parser and the compiler."""
 
 import os
 import pickle
@@ -14,7 +14,7 @@ _KEPT = 200
 
 def _stamp() -> list[object]:
     """Changes whenever the code that made an entry does."""
-    folders = [GRAMMAR, *(PACKAGE / name for name in ("language", "compiler", "trees", "ruleset"))]
+    folders = [GRAMMAR, *(PACKAGE / name for name in ("language", "compiler", "matcher", "trees", "ruleset"))]
     found = [
         (entry.path, entry.stat()) for folder in folders for entry in os.scandir(folder) if entry.is_file()
     ]

@@ -4,16 +4,17 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
 
-from treerewrite.compiler.program import Program
-from treerewrite.compiler.runtime import Watcher
-from treerewrite.compiler.tracing import Tracer
 from treerewrite.corpus.chunks import read_chunks, text_chunks
-from treerewrite.corpus.output import open_output
+from treerewrite.corpus.output import archive_of, open_for_packed
 from treerewrite.corpus.sources import Inputs, PathLike, Progress
 from treerewrite.errors import Diagnostic, SentenceError, TreerewriteError
 from treerewrite.language.files import Files, decode
+from treerewrite.matcher.program import Program
+from treerewrite.matcher.tracing import Tracer
+from treerewrite.matcher.watchers import Watcher
 from treerewrite.ruleset import cache
-from treerewrite.ruleset.rewriting import Report, Rewriter, rewrite
+from treerewrite.ruleset.report import Report
+from treerewrite.ruleset.rewriting import Rewriter, rewrite
 from treerewrite.trees.sentence import Sentence
 
 if TYPE_CHECKING:
@@ -30,9 +31,9 @@ class RuleSet:
     """Compiled rules. Make one with `load` or `compile`. It can be pickled, and shared between threads."""
 
     def __init__(self, file: "RuleFile", warnings: Sequence[Diagnostic] = ()) -> None:
-        from treerewrite.compiler.generating import generate
+        from treerewrite.compiler.rules import compile_file
 
-        self.program: Program = generate(file)
+        self.program: Program = compile_file(file)
         self.warnings = list(warnings)
         self._file: RuleFile | bytes = file
 
@@ -112,9 +113,9 @@ class RuleSet:
         if on_error not in ("stop", "keep"):
             raise TreerewriteError(f"on_error is 'stop' or 'keep', not {on_error!r}")
         chunks = read_chunks(inputs, encoding, progress)
-        rewriter = Rewriter(self.program, trace, on_error == "keep")
-        with open_output(output) as stream:
-            return rewrite(rewriter, chunks, stream.write, jobs, scheduler, on_kept)
+        rewriter = Rewriter(self.program, trace, on_error == "keep", archive_of(output))
+        with open_for_packed(output) as write:
+            return rewrite(rewriter, chunks, write, jobs, scheduler, on_kept)
 
 
 def _split(names: Names) -> tuple[str, ...]:

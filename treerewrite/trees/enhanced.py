@@ -1,156 +1,269 @@
-"""Keeping the enhanced graph (DEPS) in step with the basic tree."""
+"""The enhanced graph (DEPS), kept in step with the basic tree."""
 
-import re
-from collections.abc import Iterable
-from functools import lru_cache
-from itertools import compress, count
-from operator import not_
+from typing import Final, final
 
-from treerewrite.trees.fields import items, universal
-from treerewrite.trees.layout import DEPREL, HEAD, ID
-from treerewrite.trees.sentence import Sentence
+from librt.strings import BytesWriter
+from librt.vecs import append, vec
+from mypy_extensions import i64, u8
 
-Edges = list[tuple[int, str]]
-"""A node's heads and relations."""
+from treerewrite.trees import fields
+from treerewrite.trees.cells import Cells
+from treerewrite.trees.layout import DEPREL, DEPS, ID
+from treerewrite.trees.nodes import EmptyNode
+from treerewrite.trees.numbering import Numbering
+from treerewrite.trees.scanning import BAR, COLON, NOT_A_NUMBER, find, read_number
+from treerewrite.trees.tree import GONE, Tree
 
-_EDGE = re.compile(r"(0|[1-9][0-9]{0,8})(\.[1-9][0-9]{0,8})?(?::(.+))?")
-# What may follow a universal relation: a subtype, a case word, a case.
-_SUFFIX = re.compile(r"(:[a-z]+)?(:[^:]+)?(:[a-z]+)?")
-
-
-def repair(
-    s: Sentence, deps: list[str], ids: list[str], nodes: list[int], shifted: list[int], stale: set[int]
-) -> None:
-    """Rewrite `deps`, which comes as the input had it, for the nodes that are left and their new `ids`."""
-    size, head, heirs, touched = s.size, s.head, s.heirs, s.touched
-    empty = {node.cells[ID]: n for n, node in enumerate(s.empty_nodes, len(head))} if s.empty_nodes else {}
-    affected = set(touched)
-    if s.reordered:
-        gone: set[int | str] = {*shifted, *heirs, *empty}
-        affected.update(compress(count(), map(not_, map(gone.isdisjoint, map(_sources, deps)))))
-    graph: dict[int, Edges] = {}
-    original, rewired = deps.copy(), False
-    for node in affected.difference(heirs):
-        listed = _edges(deps[node])
-        if len(listed) == 1 and node not in touched:
-            # Most words have one edge, which only needs its new number.
-            source, relation = listed[0]
-            if isinstance(source, int) and source <= size and source not in heirs and relation:
-                deps[node] = f"{ids[source]}:{relation}"
-                stale.add(node)
-                continue
-        given = _resolved(listed, size, empty)
-        if size < node < len(head):
-            if any(":" in field for field in original):
-                graph[node] = [(head[node], s.deprel[node])]
-        elif len(given) == 1 and not given[0][1]:
-            # CoNLL-X: this column holds the word's projective head.
-            deps[node] = ids[s.heir(given[0][0])]
-            stale.add(node)
-        elif given:
-            edges = _updated(s, node, given)
-            if edges != given or any(
-                ids[source] != str(old) for (source, _), (old, _) in zip(given, listed, strict=True)
-            ):
-                graph[node] = edges
-                rewired = rewired or [source for source, _ in edges] != [source for source, _ in given]
-    if rewired:
-        whole = {n: graph[n] if n in graph else _resolved(_edges(original[n]), size, empty) for n in nodes}
-        _connect(s, whole, graph)
-    for node, edges in graph.items():
-        written = [(ids[source], relation) for source, relation in edges]
-        if len(written) > 1:
-            written = sorted(set(written), key=_in_order)
-        deps[node] = "|".join([f"{source}:{relation}" for source, relation in written])
-        stale.add(node)
+_NO_NODE: Final = -1
 
 
-@lru_cache(1 << 13)
-def _edges(field: str) -> tuple[tuple[int | str, str], ...]:
-    """The edges of a DEPS field, from a word's number or an empty node's ID.
+@final
+class Edge:
+    """An edge from `head`. In CoNLL-X the column holds a bare head, which is an edge with no relation."""
 
-    A field that is malformed has none, and so is left alone.
+    def __init__(self, head: i64, relation: str) -> None:
+        self.head = head
+        self.relation = relation
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Edge, (self.head, self.relation)
+
+
+@final
+class Graph:
+    """Each node's edges. A cell is parsed when its node is first asked about.
+
+    A node whose cell is "_", is malformed or points at nothing has no edges, and its cell is left alone.
     """
-    edges = [edge for item in items(field) if (edge := _EDGE.fullmatch(item))]
-    if len(edges) < len(items(field)) or (len(edges) > 1 and not all(edge[3] for edge in edges)):
-        return ()
-    return tuple((edge[1] + edge[2] if edge[2] else int(edge[1]), edge[3] or "") for edge in edges)
+
+    def __init__(self, cells: Cells, tree: Tree, size: i64, empty_nodes: list[EmptyNode]) -> None:
+        self._cells = cells
+        self._tree = tree
+        self._size = size
+        self._empty_nodes = empty_nodes
+        self._empty_node_ids = {cells.given(empty.node, ID): empty.node for empty in empty_nodes}
+        self._edges: list[list[Edge] | None] = [None] * cells.given_rows
+        self._altered = vec[u8]([0] * cells.given_rows)
+        self._mirrored: dict[int, Edge] = {}
+        """The basic edge that a word had when the graph last caught up, if it is not the input's."""
+        self._revisions_seen: i64 = 0
+        self._deletions_seen: i64 = 0
+        self.exists = False
+        """Whether any word has DEPS."""
+        for word in range(1, size + 1):
+            if cells.is_given(word, DEPS):
+                self.exists = True
+                break
+
+    def copy(self, cells: Cells, tree: Tree) -> "Graph":
+        """The same graph, for a copy of its sentence. Lists of edges are replaced and never altered."""
+        twin = Graph(cells, tree, self._size, self._empty_nodes)
+        twin._edges, twin._altered = self._edges.copy(), self._altered[:]
+        twin._mirrored = self._mirrored.copy()
+        twin._revisions_seen, twin._deletions_seen = self._revisions_seen, self._deletions_seen
+        return twin
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Graph, (self._cells, self._tree, self._size, self._empty_nodes), self.__getstate__()
+
+    def edges(self, node: i64) -> list[Edge]:
+        edges = self._edges[node]
+        if edges is None:
+            edges = self._edges[node] = self._parse(node)
+        return edges
+
+    # Reading
+
+    def _parse(self, node: i64) -> list[Edge]:
+        cells = self._cells
+        edges: list[Edge] = []
+        if not cells.is_given(node, DEPS):
+            return edges
+        block, labels = cells.block, cells.symbols.table(DEPS)
+        start, end = cells.start(node, DEPS), cells.end(node, DEPS)
+        at = start
+        while at <= end:
+            item_end = find(block, BAR, at, end)
+            colon = find(block, COLON, at, item_end)
+            head = self._node_at(at, colon)
+            is_whole_cell = at == start and colon == end
+            if head == _NO_NODE or (colon + 1 >= item_end and not is_whole_cell):
+                return []
+            relation = "" if is_whole_cell else labels.texts[labels.of_bytes(block, colon + 1, item_end)]
+            edges.append(Edge(head, relation))
+            at = item_end + 1
+        return edges
+
+    def _node_at(self, start: i64, end: i64) -> i64:
+        number = read_number(self._cells.block, start, end)
+        if number == NOT_A_NUMBER:
+            return self._empty_node_ids.get(self._cells.block[start:end].decode(), _NO_NODE)
+        return number if number <= self._size else _NO_NODE
+
+    # Following the basic tree
+
+    def catch_up(self, revised: vec[i64]) -> None:
+        """Follow the edits since the last call. `revised` is the sentence's log."""
+        if not self.exists:
+            return
+        while len(self._edges) < len(self._tree.heads):
+            self._edges.append([])
+            self._altered = append(self._altered, 0)
+        rewired = False
+        for word in revised[self._revisions_seen :]:
+            if self._tree.heads[word] != GONE and self._follow(word):
+                rewired = True
+        self._revisions_seen = len(revised)
+        if len(self._tree.heirs) != self._deletions_seen:
+            self._deletions_seen = len(self._tree.heirs)
+            for node in self._nodes():
+                if self._pass_to_heirs(node):
+                    rewired = True
+        if rewired:
+            self._connect()
+
+    def ignore_basic_edge(self, word: i64, head: i64, deprel: str) -> None:
+        """Take note of a word's new basic edge, so that no edge follows it."""
+        self._mirrored[word] = Edge(head, deprel)
+
+    def _nodes(self) -> vec[i64]:
+        """The words top-down, and then the empty nodes."""
+        nodes = self._tree.walk()[:]
+        for empty in self._empty_nodes:
+            nodes = append(nodes, empty.node)
+        return nodes
+
+    def _replace(self, node: i64, edges: list[Edge]) -> None:
+        self._edges[node] = edges
+        self._altered[node] = 1
+
+    def _follow(self, word: i64) -> bool:
+        """Let the edge that mirrors a word's basic edge follow it. Say whether an edge got another head."""
+        cells = self._cells
+        new = Edge(self._tree.heads[word], cells.text(word, DEPREL))
+        old = self._mirrored.get(word)
+        if old is None and word >= cells.given_rows:
+            self._mirrored[word] = new
+            if self._has_relations():
+                self._replace(word, [new])
+            return False
+        if old is None:
+            old = Edge(cells.given_head(word), cells.given(word, DEPREL))
+        edges = self.edges(word)
+        if (old.head == new.head and old.relation == new.relation) or not edges or not edges[0].relation:
+            return False
+        self._mirrored[word] = new
+        mirror = _mirror(edges, old)
+        if mirror is None:
+            if not new.head:
+                self._replace(word, [*edges, new])
+            return not new.head
+        followed = Edge(new.head, fields.relabelled(mirror.relation, old.relation, new.relation))
+        if followed.head != mirror.head or followed.relation != mirror.relation:
+            self._replace(word, [followed if edge is mirror else edge for edge in edges])
+        return followed.head != mirror.head
+
+    def _has_relations(self) -> bool:
+        """False in CoNLL-X, where an added word gets no edge."""
+        return any(":" in self._cells.given(node, DEPS) for node in range(1, self._cells.given_rows))
+
+    def _pass_to_heirs(self, node: i64) -> bool:
+        """Edges from a deleted word pass to the word that took its dependents. Say whether any did."""
+        edges, heirs = self.edges(node), self._tree.heirs
+        if not any(self._tree.heads[edge.head] == GONE and edge.head in heirs for edge in edges):
+            return False
+        kept = []
+        for edge in edges:
+            heir = self._tree.heir(edge.head)
+            if not edge.relation or (heir != node and (heir or not edge.head)):
+                kept.append(Edge(heir, edge.relation))
+        self._replace(node, kept)
+        return edges[0].relation != ""
+
+    def _connect(self) -> None:
+        """Give each node that the root does not reach its basic edge; an empty node goes under the root."""
+        nodes = self._nodes()
+        below = _Dependents(len(self._edges))
+        for node in nodes:
+            for edge in self.edges(node):
+                below.add(edge.head, node)
+        below.reach(0)
+        for node in nodes:
+            if below.reached[node]:
+                continue
+            edges = self.edges(node)
+            if edges or self._altered[node]:
+                head = self._tree.heads[node]
+                if head == GONE:
+                    self._replace(node, [*edges, Edge(self._tree.first_kids[0], "dep")])
+                else:
+                    self._replace(node, [*edges, Edge(head, self._cells.text(node, DEPREL))])
+            below.reach(node)
+
+    # Writing
+
+    def is_stale(self, node: i64, numbering: Numbering) -> bool:
+        """Whether the input's cell no longer says what the node's edges are."""
+        if self._altered[node]:
+            return True
+        return numbering.reshaped and any(numbering.is_renumbered(edge.head) for edge in self.edges(node))
+
+    def write(self, out: BytesWriter, node: i64, numbering: Numbering) -> None:
+        """Write a node's edges as the validator wants them: sorted, and none twice."""
+        edges = self.edges(node)
+        if len(edges) > 1:
+            unique = {(numbering.numbers[e.head], numbering.decimal(e.head), e.relation): e for e in edges}
+            edges = [unique[key] for key in sorted(unique)]
+        for edge in edges:
+            if edge is not edges[0]:
+                out.append(BAR)
+            numbering.write(out, edge.head)
+            if edge.relation:
+                out.append(COLON)
+                out.write(edge.relation.encode())
 
 
-@lru_cache(1 << 13)
-def _sources(field: str) -> tuple[int | str, ...]:
-    return tuple(source for source, _ in _edges(field))
-
-
-def _resolved(listed: Iterable[tuple[int | str, str]], size: int, empty: dict[str, int]) -> Edges:
-    """The edges with nodes as their heads; none if one points at nothing."""
-    edges = []
-    for source, relation in listed:
-        node = empty.get(source) if isinstance(source, str) else source if source <= size else None
-        if node is None:
-            return []
-        edges.append((node, relation))
-    return edges
-
-
-def _updated(s: Sentence, node: int, edges: Edges) -> Edges:
-    """A node's edges after the edits."""
-    if node <= s.size:
-        row = node * s.layout.stride
-        old_head, old = int(s.cells[row + HEAD]), s.cells[row + DEPREL]
-        if old_head != s.head[node] or old != s.deprel[node]:
-            edges = _follow(edges, old_head, old, s.head[node], s.deprel[node])
-    if s.heirs:
-        passed = [(s.heir(source), relation, source) for source, relation in edges]
-        return [
-            (heir, relation) for heir, relation, source in passed if heir != node and (heir or not source)
-        ]
-    return edges
-
-
-def _in_order(edge: tuple[str, str]) -> tuple[list[int], str]:
-    return [int(part) for part in edge[0].split(".")], edge[1]
-
-
-def _follow(edges: Edges, old_head: int, old: str, new_head: int, new: str) -> Edges:
-    """The edges, with the one that mirrors the basic edge moved after it."""
-    mirrors = [edge for edge in edges if edge[0] == old_head and universal(edge[1]) == universal(old)]
-    if not mirrors:
-        return edges if new_head else [*edges, (0, new)]
-    mirror = min(mirrors, key=lambda edge: (edge[1] != old, not edge[1].startswith(old + ":")))
-    return [(new_head, _relabelled(mirror[1], old, new)) if edge is mirror else edge for edge in edges]
-
-
-@lru_cache(1 << 10)
-def _relabelled(enhanced: str, old: str, new: str) -> str:
-    if old == new:
-        return enhanced
-    if universal(old) != universal(new):
-        return new
-    subtypes = old.split(":")[1:] + new.split(":")[1:]
-    suffix = enhanced.split(":")[1:]
-    while suffix and suffix[0] in subtypes:
-        del suffix[0]
-    while suffix and not _SUFFIX.fullmatch(":".join([new, *suffix]).removeprefix(universal(new))):
-        del suffix[0]
-    return ":".join([new, *suffix])
-
-
-def _connect(s: Sentence, graph: dict[int, Edges], changed: dict[int, Edges]) -> None:
-    """Give each node that the root does not reach its basic edge; an empty node goes under the root word."""
-    below: dict[int, list[int]] = {}
-    for node, edges in graph.items():
-        for source, _ in edges:
-            below.setdefault(source, []).append(node)
-    reached: set[int] = set()
-    for node in s.phrase(0) + [node for node in graph if node >= len(s.head)]:
-        if node in reached:
+def _mirror(edges: list[Edge], basic: Edge) -> Edge | None:
+    """The edge that stands for a basic one: from the same head, with the most alike relation."""
+    best: Edge | None = None
+    for edge in edges:
+        if edge.head != basic.head:
             continue
-        if node in changed or graph.get(node):
-            edge = (s.head[node], s.deprel[node]) if node < len(s.head) else (s.kids[0][0], "dep")
-            changed[node] = [*graph[node], edge]
-        pending = [node]
-        while pending:
-            if (next_node := pending.pop()) not in reached:
-                reached.add(next_node)
-                pending += below.get(next_node, ())
+        if edge.relation == basic.relation:
+            return edge
+        if fields.universal(edge.relation) == fields.universal(basic.relation):
+            extended = basic.relation + ":"
+            if best is None or (
+                edge.relation.startswith(extended) and not best.relation.startswith(extended)
+            ):
+                best = edge
+    return best
+
+
+@final
+class _Dependents:
+    """The edges turned round, as linked lists, and the nodes that have been reached along them."""
+
+    def __init__(self, count: i64) -> None:
+        self.reached = vec[u8]([0] * count)
+        self._first_links = vec[i64]([0] * count)
+        self._nodes = vec[i64]([0], capacity=2 * count)
+        self._next_links = vec[i64]([0], capacity=2 * count)
+
+    def add(self, head: i64, node: i64) -> None:
+        self._nodes = append(self._nodes, node)
+        self._next_links = append(self._next_links, self._first_links[head])
+        self._first_links[head] = len(self._nodes) - 1
+
+    def reach(self, start: i64) -> None:
+        self.reached[start] = 1
+        found = vec[i64]([start])
+        done: i64 = 0
+        while done < len(found):
+            link = self._first_links[found[done]]
+            done += 1
+            while link:
+                if not self.reached[self._nodes[link]]:
+                    self.reached[self._nodes[link]] = 1
+                    found = append(found, self._nodes[link])
+                link = self._next_links[link]

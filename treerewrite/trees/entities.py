@@ -24,7 +24,7 @@ class _Mention:
 
 def repair(s: Sentence, misc: list[str], nodes: list[int]) -> None:
     """Rewrite the brackets in `misc`. Brackets that did not balance in the input are left alone."""
-    empty = [(node.after, number) for number, node in enumerate(s.empty_nodes, len(s.head))]
+    empty = [(empty.after, empty.node) for empty in s.empty_nodes]
     before = [node for _, node in sorted([(word, word) for word in range(1, s.size + 1)] + empty)]
     mentions = _read(misc, before)
     if not mentions:

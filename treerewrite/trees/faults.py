@@ -3,10 +3,11 @@
 import re
 
 from treerewrite.errors import DataError
-from treerewrite.trees.layout import HEAD, ID, Layout
-from treerewrite.trees.sentence import comment_value
+from treerewrite.trees.comments import comment_value
+from treerewrite.trees.layout import HEAD, ID, MAX_WORDS, Layout
 
-MAX_WORDS = 50_000
+Row = tuple[int, str, str]
+"""A line's number, its ID and its HEAD."""
 
 _NUMBER = "(0|[1-9][0-9]{0,8})"
 _ID = re.compile(f"{_NUMBER}(?:([-.]){_NUMBER})?")
@@ -52,12 +53,13 @@ def _check(block: bytes, layout: Layout) -> None:
         raise DataError(wrong_bytes(error, "UTF-8"), block.count(b"\n", 0, error.start) + 1) from None
     if re.search("\r[0-9]+[-\t]", text):
         raise DataError("lines end in a bare carriage return (CR). Save the file with LF or CRLF line ends")
-    rows: list[tuple[int, list[str]]] = []
+    rows: list[Row] = []
     for number, line in enumerate(text.split("\n"), 1):
         if not line.startswith("#"):
             if len(rows) == MAX_WORDS:
                 raise DataError(f"the sentence has more than {MAX_WORDS:,} words, which is the limit")
-            rows.append((number, _cells(line, number, layout)))
+            cells = _cells(line, number, layout)
+            rows.append((number, cells[layout.positions[ID]], cells[layout.positions[HEAD]]))
         elif rows:
             raise DataError("a comment stands after a word. Is a blank line missing before it?", number)
     if rows:
@@ -70,7 +72,7 @@ def _cells(line: str, number: int, layout: Layout) -> list[str]:
     width = len(layout.names)
     cells = line.split("\t")
     if len(cells) == width:
-        return layout.inward(line.encode()).decode().split("\t")
+        return cells
     cause = f"the line has {len(cells)} column{'s' * (len(cells) > 1)}, not {width}"
     if "\0" in line:
         cause = "the line holds zero bytes. If the file is UTF-16, say so with --encoding utf-16-le"
@@ -87,12 +89,12 @@ def _cells(line: str, number: int, layout: Layout) -> list[str]:
     raise DataError(cause, number)
 
 
-def _check_ids(rows: list[tuple[int, list[str]]]) -> list[tuple[int, str]]:
+def _check_ids(rows: list[Row]) -> list[tuple[int, str]]:
     """Check the IDs, and give the line and HEAD of each word."""
     words: list[tuple[int, str]] = []
     covered = nth = range_line = 0
-    for number, cells in rows:
-        name, due = cells[ID], len(words) + 1
+    for number, name, head in rows:
+        due = len(words) + 1
         parts = _ID.fullmatch(name)
         if not parts:
             raise DataError(
@@ -112,7 +114,7 @@ def _check_ids(rows: list[tuple[int, list[str]]]) -> list[tuple[int, str]]:
             if (first, last) != (due - 1, nth):
                 raise DataError(f"the empty node has the ID {name} where {due - 1}.{nth} is due", number)
         elif first == due:
-            words.append((number, cells[HEAD]))
+            words.append((number, head))
             nth = 0
         elif 0 < first < due:
             hint = ". Is a blank line missing before it?" if first == 1 else ""

@@ -5,15 +5,20 @@ from functools import lru_cache, partial
 from unicodedata import normalize
 
 from treerewrite.errors import EditError
+from treerewrite.trees.layout import DEPREL, FEATS, FORM, LEMMA, MISC, UPOS, XPOS
 
 nfc = partial(normalize, "NFC")
+
+WHOLE_COLUMNS = {"form": FORM, "lemma": LEMMA, "upos": UPOS, "xpos": XPOS, "deprel": DEPREL}
+"""The fields that take a whole cell."""
+COLUMN_OF = {**WHOLE_COLUMNS, "feats": FEATS}
 
 _HEBREW_MARKS = [*range(0x591, 0x5BE), 0x5BF, 0x5C1, 0x5C2, 0x5C4, 0x5C5, 0x5C7]
 _ARABIC_MARKS = [*range(0x64B, 0x653), 0x670, 0x640, ord("`")]
 _FOLDING = {**dict.fromkeys(_HEBREW_MARKS + _ARABIC_MARKS), ord("ς"): "σ"}
 
 
-@lru_cache(1 << 15)
+@lru_cache(1 << 12)
 def fold(text: str) -> str:
     """The text without letter case and optional vowel signs: what `~` compares."""
     return nfc(normalize("NFD", text).replace("I\u0307", "i").lower().translate(_FOLDING))
@@ -25,9 +30,22 @@ def universal(deprel: str) -> str:
     return deprel.partition(":")[0]
 
 
+def address(name: str) -> tuple[int, str]:
+    """The column of a field that is named as in rules, and its key within that column or ""."""
+    if name in COLUMN_OF:
+        return COLUMN_OF[name], ""
+    return (MISC, name.removeprefix("misc.")) if name.startswith("misc.") else (FEATS, name)
+
+
 def items(field: str) -> list[str]:
     """The items of a FEATS, DEPS or MISC field."""
     return [] if field in ("_", "") else field.split("|")
+
+
+@lru_cache(1 << 12)
+def named_items(field: str, prefix: str) -> tuple[tuple[str, str], ...]:
+    """Each item's key, with a prefix, and its value."""
+    return tuple((prefix + key, text) for key, _, text in (item.partition("=") for item in items(field)))
 
 
 def values(field: str, key: str) -> list[str]:
@@ -71,6 +89,35 @@ def with_feature(feats: str, name: str, new: str | None) -> str:
     """FEATS with one feature set or removed. If that changes them, they are sorted as the validator wants."""
     changed = with_item(feats, name, new)
     return changed if changed == feats else "|".join(sorted(changed.split("|"), key=str.lower))
+
+
+@lru_cache(1 << 10)
+def spaced_like(misc: str, model: str) -> str:
+    """MISC with the spacing items of another."""
+    for key in ("SpaceAfter", "SpacesAfter"):
+        if key in misc or key in model:
+            misc = with_item(misc, key, value(model, key))
+    return misc
+
+
+# What may follow a universal relation in DEPS: a subtype, a case word, a case.
+_SUFFIX = re.compile(r"(:[a-z]+)?(:[^:]+)?(:[a-z]+)?")
+
+
+@lru_cache(1 << 10)
+def relabelled(enhanced: str, old: str, new: str) -> str:
+    """The relation of an enhanced edge, once the basic relation that it mirrors has changed."""
+    if old == new:
+        return enhanced
+    if universal(old) != universal(new):
+        return new
+    subtypes = old.split(":")[1:] + new.split(":")[1:]
+    suffix = enhanced.split(":")[1:]
+    while suffix and suffix[0] in subtypes:
+        del suffix[0]
+    while suffix and not _SUFFIX.fullmatch(":".join([new, *suffix]).removeprefix(universal(new))):
+        del suffix[0]
+    return ":".join([new, *suffix])
 
 
 _TEXT = (r"(?!\s)(?:(?!\s\s)[^\x00-\x1f\x7f])+(?<!\s)", "has no tabs, line breaks or spare spaces")

@@ -1,47 +1,56 @@
 """Which column holds what: the ten of CoNLL-U, or those that a CoNLL-U Plus file declares."""
 
 import re
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
 
 from treerewrite.errors import DataError
 
-COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
-ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
-STRIDE = 11
-"""Cells from one row to the next in a plain sentence: ten columns and the line break."""
+COLUMNS: Final = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
+ID: Final = 0
+FORM: Final = 1
+LEMMA: Final = 2
+UPOS: Final = 3
+XPOS: Final = 4
+FEATS: Final = 5
+HEAD: Final = 6
+DEPREL: Final = 7
+DEPS: Final = 8
+MISC: Final = 9
+FIRST_EXTRA: Final = 10
+MAX_WORDS: Final = 50_000
+"""The most lines that a sentence may have, apart from comments."""
+LACKING: Final = -1
+"""The position of a column that a file does not have."""
 
-_DECLARATION = re.compile(rb"\s*(?:#.*\n\s*)*?#[ \t]*global\.columns[ \t]*=(.*)")
+_DECLARATION: Final = re.compile(rb"\s*(?:#.*\n\s*)*?#[ \t]*global\.columns[ \t]*=(.*)")
 
 
+@final
 class Layout:
     """The columns of a file.
 
-    Inside a sentence, rows always hold the ten standard columns and then the extra ones. `places` gives the
-    inner position of each column of the file.
+    A *column* is one of the ten numbers above, or an extra one after them. A *position* counts the cells of
+    a line from 0. In plain CoNLL-U the two are the same.
     """
 
     def __init__(self, names: tuple[str, ...] = COLUMNS) -> None:
         self.names = names
         self.extras = tuple(name for name in names if name not in COLUMNS)
-        self.places = tuple(map((COLUMNS + self.extras).index, names))
-        self.stride = STRIDE + len(self.extras)
+        known = [*COLUMNS, *self.extras]
+        self.width: i64 = len(names)
+        self.column_count: i64 = len(known)
+        self.columns = vec[i64]([known.index(name) for name in names])
+        self.positions = vec[i64]([names.index(name) if name in names else LACKING for name in known])
         self.plain = names == COLUMNS
 
-    def inward(self, line: bytes) -> bytes:
-        """A line of the file in the inner order. One of the wrong width comes back empty."""
-        cells = line.split(b"\t")
-        if len(cells) != len(self.names):
-            return b""
-        row = [b"_"] * (self.stride - 1)
-        for place, cell in zip(self.places, cells, strict=True):
-            row[place] = cell
-        return b"\t".join(row)
-
-    def outward(self, cells: list[str]) -> bytes:
-        """Cells in the inner order, as a line of the file."""
-        return "\t".join(cells if self.plain else [cells[place] for place in self.places]).encode()
+    def __reduce__(self) -> tuple[object, ...]:
+        return Layout, (self.names,)
 
 
-PLAIN = Layout()
+PLAIN: Final = Layout()
 
 
 def declared_layout(start: bytes) -> Layout:

@@ -1,119 +1,263 @@
-"""From the lines of one sentence to a `Sentence`.
+"""The one reader of CoNLL-U: a single pass over the bytes checks them, and notes where each cell starts.
 
-Every sentence of every corpus passes through here, so the checks work on whole columns at once and only
-tell good from bad. `faults` finds the line and the cause afterwards.
+It only tells good from bad. `faults` finds the line and the cause afterwards.
 """
 
 import re
-from codecs import BOM_UTF8
 from collections.abc import Iterable
-from itertools import filterfalse
-from operator import itemgetter
+from typing import Final, final
 
+from librt.vecs import extend, vec
+from mypy_extensions import i32, i64
+
+from treerewrite.errors import DataError
 from treerewrite.trees import faults
-from treerewrite.trees.faults import MAX_WORDS
-from treerewrite.trees.layout import HEAD, PLAIN, Layout
-from treerewrite.trees.sentence import GONE, EmptyNode, Range, Sentence, Word
+from treerewrite.trees.cells import Cells
+from treerewrite.trees.layout import HEAD, ID, MAX_WORDS, PLAIN, Layout
+from treerewrite.trees.nodes import EmptyNode, Token
+from treerewrite.trees.scanning import (
+    DASH,
+    DOT,
+    HASH,
+    NEWLINE,
+    NOT_A_NUMBER,
+    RETURN,
+    SPACE,
+    TAB,
+    find,
+    read_number,
+    stands_at,
+)
+from treerewrite.trees.sentence import Sentence
+from treerewrite.trees.symbols import current_symbols
+from treerewrite.trees.tree import GONE, Tree
+from treerewrite.trees.word import Word
 
-_skip_comments = re.compile(rb"(?:#.*\n)*+").match
-_WORD_ZERO = b"0\t\t\t\t\t\t0\t\t\t"
+_BYTE_ORDER_MARK: Final = b"\xef\xbb\xbf"
+_BLANK_LINE: Final = re.compile(rb"\n[^\S\n]*\n")
+_BAD: Final = -1
+_FIRST_ROOM: Final = 64
 
-_NUMERALS = [str(number) for number in range(1024)]
-_NUMBERS = {numeral: number for number, numeral in enumerate(_NUMERALS)}
+
+@final
+class Reader:
+    """Reads sentences from bytes that have LF line ends, and end in a blank line."""
+
+    def __init__(self, data: bytes, layout: Layout = PLAIN, file: str = "", line: i64 = 1) -> None:
+        self.bad_block = b""
+        """The lines of the last sentence that was refused."""
+        self._data = data
+        self._layout = layout
+        self._file = file
+        self._at: i64 = 0
+        self._line = line
+        self._is_utf8 = _is_utf8(data)
+        self._symbols = current_symbols()
+        self._stride = layout.width + 1
+        # Each sentence is read into these, and gets a copy of the part that it filled.
+        self._heads = vec[i64]([GONE] * _FIRST_ROOM)
+        self._starts = vec[i32]([0] * (_FIRST_ROOM * self._stride))
+        for position in range(self._stride):
+            self._starts[position] = i32(position)  # Node 0 has empty cells.
+
+    def read(self) -> Sentence | None:
+        """The next sentence, or None at the end. Comments that stand by themselves have the size 0.
+
+        After a DataError, reading can go on with the sentence after the bad one.
+        """
+        self._skip_blank_lines()
+        if self._at == len(self._data):
+            return None
+        line = self._line
+        sentence = self._read_tree()
+        if sentence is None:
+            sentence = self._read_note_or_refuse()
+        sentence.file, sentence.line = self._file, line
+        return sentence
+
+    def trees(self) -> list[Sentence]:
+        """All the sentences that are left, without the comments that stand by themselves."""
+        found = []
+        while (sentence := self.read()) is not None:
+            if sentence.size:
+                found.append(sentence)
+        return found
+
+    def _skip_blank_lines(self) -> None:
+        data = self._data
+        while self._at < len(data):
+            if stands_at(data, self._at, len(data), _BYTE_ORDER_MARK):  # Of a file that was joined on.
+                self._at += len(_BYTE_ORDER_MARK)
+            elif self._is_blank_line(self._at):
+                self._at = find(data, NEWLINE, self._at, len(data)) + 1
+                self._line += 1
+            else:
+                break
+
+    def _is_blank_line(self, at: i64) -> bool:
+        data = self._data
+        while data[at] != NEWLINE:
+            if data[at] != SPACE and not TAB <= data[at] <= RETURN:
+                return False
+            at += 1
+        return True
+
+    def _read_tree(self) -> Sentence | None:
+        """The sentence that starts here. If there is none, the reader stays where it is."""
+        data, begin, stride = self._data, self._at, self._stride
+        at = begin
+        comment_lines: i64 = 0
+        while data[at] == HASH:
+            at = find(data, NEWLINE, at, len(data)) + 1
+            comment_lines += 1
+        comments_end = at - begin
+        others: _OtherRows | None = None
+        size: i64 = 0
+        rows: i64 = 0
+        while not self._is_blank_line(at):
+            rows += 1
+            at = self._read_row(at, size + 1)
+            if at == _BAD or rows > MAX_WORDS:
+                return None
+            row = (size + 1) * stride
+            if self._number(row, ID) == size + 1:
+                size += 1
+                self._heads[size] = self._number(row, HEAD)
+                continue
+            if others is None:
+                others = _OtherRows()
+            name = row + self._layout.positions[ID]
+            start, end = begin + i64(self._starts[name]), begin + i64(self._starts[name + 1]) - 1
+            if not others.add(data[start:end], size, self._starts[row : row + stride]):
+                return None
+        sentence = self._assemble(data[begin : at - 1], size, others)
+        if sentence is not None:
+            sentence.comments_end = comments_end
+            self._at = at
+            self._line += comment_lines + rows
+        return sentence
+
+    def _read_row(self, at: i64, row: i64) -> i64:
+        """Note where the cells of a line start. Give where the next line does, or _BAD."""
+        if row == len(self._heads):
+            self._heads = extend(self._heads, self._heads[:])
+            self._starts = extend(self._starts, self._starts[:])
+        data, starts, begin = self._data, self._starts, self._at
+        cell = row * self._stride
+        last = cell + self._layout.width
+        starts[cell] = i32(at - begin)
+        while True:
+            while data[at] > NEWLINE:
+                at += 1
+            byte: i64 = data[at]
+            at += 1
+            if byte >= TAB:
+                cell += 1
+                starts[cell] = i32(at - begin)
+                if byte == NEWLINE or cell == last:
+                    return at if byte == NEWLINE and cell == last else _BAD
+
+    def _number(self, row: i64, column: i64) -> i64:
+        cell = row + self._layout.positions[column]
+        start, end = i64(self._starts[cell]), i64(self._starts[cell + 1]) - 1
+        return read_number(self._data, self._at + start, self._at + end)
+
+    def _assemble(self, block: bytes, size: i64, others: "_OtherRows | None") -> Sentence | None:
+        if not size or not (self._is_utf8 or _is_utf8(block)):
+            return None
+        heads, starts = self._heads[: size + 1], self._starts[: (size + 1) * self._stride]
+        for word in range(1, size + 1):
+            if heads[word] == NOT_A_NUMBER or heads[word] > size:
+                return None
+        tokens, empty_nodes = _NO_TOKENS, _NO_EMPTY_NODES
+        if others is not None:
+            if others.covered > size:
+                return None
+            tokens, empty_nodes = others.numbered_from(size + 1)
+            heads = extend(heads, vec[i64]([GONE] * (len(tokens) + len(empty_nodes))))
+            starts = extend(starts, others.starts)
+        tree = Tree(heads, size)
+        if len(tree.walk()) != size:
+            return None
+        return Sentence(Cells(block, self._layout, starts, self._symbols), tree, tokens, empty_nodes)
+
+    def _read_note_or_refuse(self) -> Sentence:
+        gap = _BLANK_LINE.search(self._data, self._at)
+        assert gap is not None
+        block, line = self._data[self._at : gap.start()], self._line
+        self._at = gap.start() + 1
+        self._line += block.count(b"\n") + 1
+        try:
+            faults.refuse(block, self._layout)
+        except DataError as error:
+            self.bad_block = block
+            error.file = self._file
+            error.line += line - 1
+            raise
+        cells = Cells(block, self._layout, self._starts[: self._stride], self._symbols)
+        note = Sentence(cells, Tree(self._heads[:1], 0), _NO_TOKENS, _NO_EMPTY_NODES)
+        note.comments_end = len(block)
+        return note
 
 
-def numerals(count: int) -> list[str]:
-    """The first IDs as text, from "0"."""
-    return _NUMERALS[:count] if count <= len(_NUMERALS) else [str(number) for number in range(count)]
+_NO_TOKENS: Final[list[Token]] = []
+_NO_EMPTY_NODES: Final[list[EmptyNode]] = []
+
+
+@final
+class _OtherRows:
+    """Multiword tokens and empty nodes. They are set aside, as their numbers come after the words'."""
+
+    def __init__(self) -> None:
+        self.starts = vec[i32]()
+        self.covered: i64 = 0
+        """The last word that is in a token."""
+        self._tokens: list[Token] = []
+        self._empty_nodes: list[EmptyNode] = []
+        self._empty_in_a_row: i64 = 0
+
+    def add(self, name: bytes, words_before: i64, starts: vec[i32]) -> bool:
+        """Take a row, if its ID is that of a token or an empty node that can stand here."""
+        end: i64 = len(name)
+        dash, dot = find(name, DASH, 0, end), find(name, DOT, 0, end)
+        first, second = read_number(name, 0, min(dash, dot)), read_number(name, min(dash, dot) + 1, end)
+        nth = len(self._tokens) + len(self._empty_nodes)
+        self.starts = extend(self.starts, starts)
+        if dash < dot:
+            is_due = first == words_before + 1 and self.covered < first <= second
+            self._tokens.append(Token(nth, first, second))
+            self.covered = second
+            return is_due
+        follows_another = len(self._empty_nodes) > 0 and self._empty_nodes[-1].after == words_before
+        self._empty_in_a_row = self._empty_in_a_row + 1 if follows_another else 1
+        self._empty_nodes.append(EmptyNode(nth, words_before))
+        return first == words_before and second == self._empty_in_a_row
+
+    def numbered_from(self, first: i64) -> tuple[list[Token], list[EmptyNode]]:
+        for token in self._tokens:
+            token.node += first
+        for empty in self._empty_nodes:
+            empty.node += first
+        return self._tokens, self._empty_nodes
+
+
+def _is_utf8(data: bytes) -> bool:
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 def parse_sentence(block: bytes, layout: Layout = PLAIN) -> Sentence:
     """Read one sentence, given without its last line break. Comments alone give a sentence of size 0."""
-    start = _skip_comments(block).end()  # type: ignore[union-attr]
-    body = block[start:]
-    word_zero = _WORD_ZERO
-    if not layout.plain:
-        body = b"\n".join(map(layout.inward, body.split(b"\n")))
-        word_zero += b"\t" * len(layout.extras)
-    stride = layout.stride
-    # One split gives all the cells. Each line break becomes a cell, so that rows can be counted.
-    spread = body.replace(b"\n", b"\t\n\t")
-    rows = (len(spread) - len(body)) // 2 + 1
-    try:
-        if rows > MAX_WORDS:
-            raise ValueError
-        comments = block[:start].decode()
-        cells = b"\t\n\t".join((word_zero, spread)).decode().split("\t")
-        if len(cells) != stride * (rows + 1) - 1 or cells[stride - 1 :: stride].count("\n") != rows:
-            raise ValueError
-        ranges: list[Range] = []
-        empty_nodes: list[EmptyNode] = []
-        ids = cells[::stride]
-        if ids != _NUMERALS[: rows + 1]:
-            _set_aside(cells, ids, stride, ranges, empty_nodes)
-        head = _tree(cells[HEAD::stride])
-    except (ValueError, LookupError):
-        return _second_look(block, layout)
-    head[0] = GONE
-    return Sentence(block, comments, cells, head, layout, ranges, empty_nodes)
+    sentence = Reader(block + b"\n\n", layout).read()
+    if sentence is None or len(sentence.block) < len(block.removeprefix(_BYTE_ORDER_MARK)):
+        raise DataError("the sentence is empty, or has a blank line in it")
+    return sentence
 
 
 def build_sentence(words: Iterable[Word], comments: str = "") -> Sentence:
     """A sentence made of these words. `comments` holds whole lines, each with its line break."""
-    lines = ("\t".join(map(str, (number, *word))) for number, word in enumerate(words, 1))
+    lines = ["\t".join([str(cell) for cell in (number, *word)]) for number, word in enumerate(words, 1)]
     return parse_sentence((comments + "\n".join(lines)).encode())
-
-
-def _set_aside(
-    cells: list[str], ids: list[str], stride: int, ranges: list[Range], empty_nodes: list[EmptyNode]
-) -> None:
-    """Take the rows of multiword tokens and empty nodes out of `cells`."""
-    covered = nth = row = 0
-    for name in list(filterfalse(str.isdigit, ids)):
-        # With the rows before it gone, a row's index is the number of the word that follows it.
-        row = ids.index(name, row)
-        start = row * stride
-        line = cells[start : start + stride - 1]
-        del cells[start - 1 : start + stride - 1], ids[row]
-        last = name.partition("-")[2]
-        if last:
-            end = int(last)
-            if name != f"{row}-{end}" or not covered < row <= end:
-                raise ValueError
-            covered = end
-            ranges.append(Range(row, end, line))
-        else:
-            nth = nth + 1 if empty_nodes and empty_nodes[-1].after == row - 1 else 1
-            if name != f"{row - 1}.{nth}":
-                raise ValueError
-            empty_nodes.append(EmptyNode(row - 1, line))
-    if ids != numerals(len(ids)) or covered >= len(ids) or len(ids) < 2:
-        raise ValueError
-
-
-def _tree(column: list[str]) -> list[int]:
-    """The heads as numbers, provided that every word reaches 0 through them."""
-    if len(column) < 255:
-        head = list(itemgetter(*column)(_NUMBERS))
-        # `translate` takes every word one step up at once: four steps, then four of those.
-        # A head out of range leads to 255 and stays there.
-        up = bytes(head)
-        step = up.ljust(256, b"\xff")
-        up = up.translate(step).translate(step).translate(step)
-        step = up.ljust(256, b"\xff")
-        if not up.translate(step).translate(step).translate(step).strip(b"\0"):
-            return head
-    else:
-        numbers = {numeral: number for number, numeral in enumerate(numerals(len(column)))}
-        head = [numbers[numeral] for numeral in column]
-    if max(head) >= len(head) or faults.find_cycle(head):
-        raise ValueError
-    return head
-
-
-def _second_look(block: bytes, layout: Layout) -> Sentence:
-    """What did not read as a tree is a file joined on with its byte-order mark, a note, or a fault."""
-    if block.startswith(BOM_UTF8):
-        return parse_sentence(block.removeprefix(BOM_UTF8), layout)
-    faults.refuse(block, layout)
-    return Sentence(block, block.decode() + "\n", [""] * (layout.stride - 1), [GONE], layout, [], [])

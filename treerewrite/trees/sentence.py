@@ -1,433 +1,386 @@
-"""A sentence as columns, and the edits that keep it a tree."""
+"""A sentence: all that its CoNLL-U lines hold, and the edits that keep it a tree."""
 
-import re
-from bisect import bisect_left, insort
-from collections.abc import Callable, Iterable
-from functools import lru_cache, partial
-from typing import NamedTuple, Self
+from typing import Final, final
 
-from treerewrite.errors import EditError
-from treerewrite.trees.fields import universal, with_feature, with_item
-from treerewrite.trees.layout import Layout
+from librt.vecs import append, vec
+from mypy_extensions import i64
 
-GONE = -1
-"""The head of a deleted word, and of the unused word 0."""
-MAX_ADDED = 10_000
+from treerewrite.errors import ActionError, EditError
+from treerewrite.trees import fields
+from treerewrite.trees.cells import Cells
+from treerewrite.trees.comments import comment_value
+from treerewrite.trees.enhanced import Graph
+from treerewrite.trees.layout import DEPREL, FEATS, FORM, LEMMA, MISC, UPOS, XPOS, Layout
+from treerewrite.trees.nodes import EmptyNode, Token
+from treerewrite.trees.tree import Tree
+from treerewrite.trees.word import Word
+
+MAX_ADDED: Final = 10_000
 """How many words rules may add to one sentence, beyond ten for each word that it came with."""
-_SHORT = 100
-"""Up to this length, a list's own search beats bisection."""
-
-_OLD_ID = re.compile(r"^#[ \t]*sent_?id[ \t:]+(\S+)", re.MULTILINE)
+NEW_RELATION: Final = "dep"
+"""The relation of a word that is added, or demoted, until a rule gives it another."""
 
 
-class Word(NamedTuple):
-    """A word by itself. `head` is the number of its head in the sentence, or 0 for the root."""
+@final
+class _Views:
+    """The tuples that Python code has asked for since the last edit."""
 
-    form: str
-    lemma: str = "_"
-    upos: str = "_"
-    xpos: str = "_"
-    feats: str = "_"
-    head: int = 0
-    deprel: str = "_"
-    deps: str = "_"
-    misc: str = "_"
+    def __init__(self) -> None:
+        self.columns: dict[int, tuple[str, ...]] = {}
+        self.head: tuple[int, ...] | None = None
+        self.rank: tuple[int, ...] | None = None
+        self.order: tuple[int, ...] | None = None
+        self.kids: tuple[tuple[int, ...], ...] | None = None
 
 
-class Range(NamedTuple):
-    """A multiword token of the input, with the cells of its line."""
-
-    first: int
-    last: int
-    cells: list[str]
-
-
-class EmptyNode(NamedTuple):
-    """An empty node of the input: the word that it follows (0 before the first), and its line's cells."""
-
-    after: int
-    cells: list[str]
-
-
-@lru_cache(1 << 8)
-def _comment_pattern(key: str) -> re.Pattern[str]:
-    return re.compile(rf"^#[^\S\n]*{re.escape(key)}[^\S\n]*(?:=(.*))?$", re.MULTILINE)
-
-
-def comment_value(comments: str, key: str) -> str | None:
-    """The value of `# key = value`: empty for a bare `# key`, None if there is no such comment."""
-    if found := _comment_pattern(key).search(comments):
-        return (found[1] or "").strip()
-    old = _OLD_ID.search(comments) if key == "sent_id" else None
-    return old[1] if old else None
-
-
-def _bisect(words: list[int], key: Callable[[int], float], word: int) -> int:
-    return bisect_left(words, key(word), key=key)
-
-
+@final
 class Sentence:
-    """One dependency tree.
+    """One sentence, ready to read and to edit. docs/python.md is its reference.
 
-    A word is a number that indexes the columns: `sentence.upos[word]`. The words of the input are 1 to
-    `size`, added words take the next numbers, and no edit changes a word's number, so `head[word]` keeps
-    pointing at the same word. IDs, ranges, DEPS and spacing are worked out on writing, from `cells`, which
-    hold the input untouched.
+    Every line is a *node*, with a number that no edit changes. The words of the input are 1 to `size`. Its
+    multiword tokens and empty nodes come next, and then the words that are added. IDs are worked out on
+    writing.
 
-    `order`, `rank` and `kids` exist once `index()` has run. Call it before any edit.
+    The engine works on `cells` and `tree`. Other code reads the same through tuples that are indexed by
+    word, as in `sentence.upos[word]`.
     """
 
-    __slots__ = (
-        "block", "cells", "comments", "deprel", "edits", "empty_nodes", "feats", "form", "head", "heirs",
-        "indexed", "key", "kids", "layout", "lemma", "misc", "order", "place", "ranges", "rank", "reordered",
-        "respelt", "size", "spaced", "touched", "upos", "xpos",
-    )  # fmt: skip
-
-    order: list[int]
-    """The words that are left, in reading order."""
-    rank: list[float]
-    """For each word, a number that grows in reading order. It has gaps, so that an edit moves few."""
-    key: Callable[[int], float]
-    """Looks up `rank`, for sorting."""
-    place: Callable[[int], int]
-    """Gives where a word is in `order`."""
-    kids: list[list[int]]
-    """Each word's dependents in reading order. `kids[0]` holds the root."""
-    heirs: dict[int, int]
-    """For each deleted word, the word that took over from it."""
-    touched: set[int]
-    """The words whose fields or head an edit has set. Writing relies on it: edit through the methods."""
-    reordered: bool
-    """Whether a word has been added, deleted or moved."""
-    respelt: bool
-    """Whether a form has been changed."""
-    spaced: set[int]
-    """The words whose spacing a rule has set."""
-
-    def __init__(
-        self,
-        block: bytes,
-        comments: str,
-        cells: list[str],
-        head: list[int],
-        layout: Layout,
-        ranges: list[Range],
-        empty_nodes: list[EmptyNode],
-    ) -> None:
-        stride = layout.stride
-        self.block = block
-        self.comments = comments
+    def __init__(self, cells: Cells, tree: Tree, tokens: list[Token], empty_nodes: list[EmptyNode]) -> None:
         self.cells = cells
-        self.layout = layout
-        self.ranges = ranges
+        self.tree = tree
+        self.tokens = tokens
+        """The multiword tokens of the input. `Spacing` knows which of them the edits have left whole."""
         self.empty_nodes = empty_nodes
-        self.form = cells[1::stride]
-        self.lemma = cells[2::stride]
-        self.upos = cells[3::stride]
-        self.xpos = cells[4::stride]
-        self.feats = cells[5::stride]
-        self.head = head
-        self.deprel = cells[7::stride]
-        self.misc = cells[9::stride]
-        self.size = len(head) - 1
-        self.edits = 0
-        self.indexed = False
+        self.size: i64 = cells.given_rows - 1 - len(tokens) - len(empty_nodes)
+        self.comments_end: i64 = 0
+        """Where in `block` the comments end."""
+        self.file = ""
+        self.line: i64 = 1
+        self.edits: i64 = 0
+        """How many edits have altered something."""
+        self.revised = vec[i64]()
+        """A log of the words that were added, or whose fields or head were set."""
+        self.respelt = False
+        """Whether a form has been changed."""
+        self.spaced: set[int] = set()
+        """The words whose spacing a rule has set."""
+        self._comments: str | None = None
+        self._graph: Graph | None = None
+        self._views: _Views | None = None
 
-    def index(self) -> list[list[int]]:
-        """Make `order`, `rank` and `kids` if they are not made yet, and give `kids`."""
-        if self.indexed:
-            return self.kids
-        head = self.head
-        self.order = order = list(range(1, len(head)))
-        self.rank = [0, *order]
-        self._make_lookups()
-        kids: list[list[int]] = [[] for _ in head]
-        self.kids = kids
-        for word in order:
-            kids[head[word]].append(word)
-        self.heirs = {}
-        self.spaced = set()
-        self.touched = set()
-        self.reordered = self.respelt = False
-        self.indexed = True
-        return kids
+    def copy(self) -> "Sentence":
+        """A sentence that can be edited apart from this one, with the same word numbers."""
+        twin = Sentence(self.cells.copy(), self.tree.copy(), self.tokens, self.empty_nodes)
+        twin.comments_end, twin.file, twin.line = self.comments_end, self.file, self.line
+        twin.edits, twin.revised, twin.respelt = self.edits, self.revised[:], self.respelt
+        twin.spaced, twin._comments = self.spaced.copy(), self._comments
+        if self._graph is not None:
+            twin._graph = self._graph.copy(twin.cells, twin.tree)
+        return twin
 
-    def _make_lookups(self) -> None:
-        self.key = self.rank.__getitem__
-        self.place = self.order.index if self.size < _SHORT else partial(_bisect, self.order, self.key)
+    def __reduce__(self) -> tuple[object, ...]:
+        twin = self.copy()
+        return Sentence, (twin.cells, twin.tree, twin.tokens, twin.empty_nodes), twin.__getstate__()
 
-    # Reading
+    def __repr__(self) -> str:
+        return f"<Sentence: {' '.join(self.in_order(FORM))}>"
+
+    @property
+    def block(self) -> bytes:
+        """The lines of the input, without the last line break."""
+        return self.cells.block
+
+    @property
+    def layout(self) -> Layout:
+        return self.cells.layout
+
+    def failure(self, cause: str) -> ActionError:
+        """An error that says where this sentence is."""
+        return ActionError(cause, self.line, self.sent_id, self.file)
+
+    def quote(self, word: i64) -> str:
+        """A word as messages name it."""
+        place = f"word {word}" if word <= self.size else "an added word"
+        return f"'{self.cells.text(word, FORM)}' ({place})"
+
+    # Comments
+
+    @property
+    def comments(self) -> str:
+        """The comment lines, each with its line break."""
+        return self.comment_bytes().decode() if self._comments is None else self._comments
+
+    def comment_bytes(self) -> bytes:
+        return self.cells.block[: self.comments_end] if self._comments is None else self._comments.encode()
+
+    def comment(self, key: str) -> str | None:
+        return comment_value(self.comments, key)
 
     @property
     def sent_id(self) -> str | None:
         return self.comment("sent_id")
 
-    def comment(self, key: str) -> str | None:
-        return comment_value(self.comments, key)
+    def set_comments(self, comments: str) -> None:
+        if comments != self.comments:
+            self._comments = comments
+            self._count_edit()
 
-    def original(self, column: int) -> list[str]:
-        """A column as the input had it, indexed by word."""
-        return self.cells[column :: self.layout.stride]
+    # The enhanced graph
 
-    def words(self) -> list[Word]:
-        """The words as they now are, in order, with heads numbered from 1. DEPS are left out."""
-        self.index()
-        number = {word: n for n, word in enumerate([0, *self.order])}
-        return [
-            Word(
-                self.form[w], self.lemma[w], self.upos[w], self.xpos[w], self.feats[w],
-                number[self.head[w]], self.deprel[w], "_", self.misc[w],
-            )
-            for w in self.order
-        ]  # fmt: skip
+    def graph(self) -> Graph:
+        """The edges of DEPS, in step with the edits so far."""
+        if self._graph is None:
+            self._graph = Graph(self.cells, self.tree, self.size, self.empty_nodes)
+        self._graph.catch_up(self.revised)
+        return self._graph
 
-    def copy(self) -> Self:
-        """A sentence that can be edited apart from this one, with the same word numbers."""
-        twin = object.__new__(type(self))
-        twin.block, twin.comments, twin.cells, twin.layout = (
-            self.block,
-            self.comments,
-            self.cells,
-            self.layout,
-        )
-        twin.ranges, twin.empty_nodes, twin.size = self.ranges, self.empty_nodes, self.size
-        twin.form, twin.lemma, twin.upos, twin.xpos = self.form[:], self.lemma[:], self.upos[:], self.xpos[:]
-        twin.feats, twin.head, twin.deprel, twin.misc = (
-            self.feats[:],
-            self.head[:],
-            self.deprel[:],
-            self.misc[:],
-        )
-        twin.edits, twin.indexed = self.edits, self.indexed
-        if self.indexed:
-            twin.order, twin.rank, twin.kids = self.order[:], self.rank[:], list(map(list.copy, self.kids))
-            twin.heirs, twin.spaced, twin.touched = self.heirs.copy(), self.spaced.copy(), self.touched.copy()
-            twin.reordered, twin.respelt = self.reordered, self.respelt
-            twin._make_lookups()
-        return twin
+    # Fields
 
-    def phrase(self, word: int) -> list[int]:
-        """The word and all that depends on it, breadth-first."""
-        kids = self.kids
-        found = [word]
-        for below in found:
-            found += kids[below]
-        return found
+    def value(self, word: i64, column: i64, key: str) -> str | None:
+        """A cell or, with a key, one item of it, as rules see it: in NFC, and None if it is absent."""
+        cell = self.cells.text(word, column)
+        if key:
+            found = fields.value(cell, key)
+            return None if found is None else fields.nfc(found)
+        return None if not cell or (cell == "_" and column != FORM) else fields.nfc(cell)
 
-    def descendants(self, word: int) -> list[int]:
-        """All that depends on the word, in reading order."""
-        return sorted(self.phrase(word)[1:], key=self.key)
+    def set_value(self, word: i64, column: i64, key: str, value: str | None) -> None:
+        """Set a cell or one item of it. None removes it. Nothing here checks the value."""
+        if not key:
+            cell = value or "_"
+        elif column == FEATS:
+            cell = fields.with_feature(self.cells.text(word, FEATS), key, value)
+        else:
+            cell = fields.with_item(self.cells.text(word, column), key, value)
+            if key in ("SpaceAfter", "SpacesAfter"):
+                self._note_spacing(word, value)
+        if self.cells.set(word, column, cell):
+            self.respelt = self.respelt or column == FORM
+            self._revise(word)
 
-    def is_below(self, word: int, top: int) -> bool:
-        head = self.head
-        while word > 0:
-            word = head[word]
-            if word == top:
-                return True
-        return False
+    def get(self, word: i64, field: str) -> str | None:
+        """A field that is named as in rules: "lemma", "Case" or "misc.Gloss"."""
+        column, key = fields.address(field)
+        return self.value(word, column, key)
 
-    def top_down(self, words: Iterable[int]) -> list[int]:
-        """These words, once each, in the order of a breadth-first walk."""
-        return list(filter(set(words).__contains__, self.phrase(0)))
+    def fields_of(self, word: i64) -> dict[str, str]:
+        """All the fields of a word as they are written, by the names that rules give them."""
+        named = {name: self.cells.text(word, column) for name, column in fields.WHOLE_COLUMNS.items()}
+        named.update(fields.named_items(self.cells.text(word, FEATS), ""))
+        named.update(fields.named_items(self.cells.text(word, MISC), "misc."))
+        return named
 
-    def edge(self, top: int, last: bool, without: Iterable[int] = ()) -> int:
-        """The first or last word of a phrase, leaving some words out; 0 if none is left."""
-        words = self.phrase(top)
-        if without:
-            words = list(set(words).difference(without))
-        words.sort(key=self.key)
-        return words[-last] if words else 0
+    def set(self, word: i64, field: str, value: str | None) -> None:
+        column, key = fields.address(field)
+        self.set_value(word, column, key, value)
 
-    def heir(self, word: int) -> int:
-        """The word itself or, if it is deleted, the word that now stands for it (0 if none does)."""
-        heirs = self.heirs
-        passed = []
-        while word in heirs:
-            passed.append(word)
-            word = heirs[word]
-        for gone in passed:
-            heirs[gone] = word
-        return word
+    def _note_spacing(self, word: i64, value: str | None) -> None:
+        self.spaced.add(word)
+        if value is None and not self.edits:
+            # A multiword token holds the spacing of its last word, so there may be some to remove.
+            for token in self.tokens:
+                if token.last == word:
+                    self._count_edit()
 
-    # Edits. Each counts itself in `edits` if it alters anything.
+    # Edits of the tree
 
-    def set_column(self, column: list[str], word: int, value: str) -> None:
-        if column[word] != value:
-            column[word] = value
-            self.touched.add(word)
-            self.respelt |= column is self.form
-            self.edits += 1
-
-    def set_feature(self, word: int, name: str, value: str | None) -> None:
-        self.set_column(self.feats, word, with_feature(self.feats[word], name, value))
-
-    def set_misc(self, word: int, key: str, value: str | None) -> None:
-        if key in ("SpaceAfter", "SpacesAfter"):
-            self.spaced.add(word)
-            # A multiword token holds the spacing of its last word.
-            if value is None and not self.edits and any(token.last == word for token in self.ranges):
-                self.edits += 1
-        self.set_column(self.misc, word, with_item(self.misc[word], key, value))
-
-    def link(self, word: int, head: int | None, deprel: str | None) -> None:
-        """Give a word another head, another relation, or both."""
-        if head is None:
-            head = self.head[word]
-        if deprel is None:
-            deprel = self.deprel[word]
-        if head != self.head[word]:
-            if head == word or (self.kids[word] and self.is_below(head, word)):
-                raise EditError(
-                    f"attaching {self.quote(word)} to {self.quote(head)} makes a cycle, "
-                    "as that word is in its phrase. PROMOTE that word first"
-                )
-        elif deprel == self.deprel[word]:
+    def link(self, word: i64, head: i64, deprel: str) -> None:
+        """Give a word a head and a relation. Either may be the one that it has."""
+        tree = self.tree
+        moves = head != tree.heads[word]
+        if not moves and deprel == self.cells.text(word, DEPREL):
             return
-        if (universal(deprel) == "root") == bool(head):
-            problem = "has a head, so it cannot be 'root'" if head else f"is the root, not '{deprel}'"
-            raise EditError(f"{self.quote(word)} {problem}")
-        if head != self.head[word]:
-            self._attach(word, head)
-        self.deprel[word] = deprel
-        self.touched.add(word)
-        self.edits += 1
+        if moves and (head == word or (tree.first_kids[word] and tree.is_below(head, word))):
+            raise EditError(
+                f"attaching {self.quote(word)} to {self.quote(head)} makes a cycle, "
+                "as that word is in its phrase. PROMOTE that word first"
+            )
+        is_root_label = fields.universal(deprel) == "root"
+        if is_root_label and head:
+            raise EditError(f"{self.quote(word)} has a head, so it cannot be 'root'")
+        if not is_root_label and not head:
+            raise EditError(f"{self.quote(word)} is the root, not '{deprel}'")
+        if moves:
+            tree.attach(word, head)
+        self.cells.set(word, DEPREL, deprel)
+        self._revise(word)
 
-    def add(
-        self,
-        form: str,
-        lemma: str,
-        upos: str,
-        head: int,
-        beside: int,
-        after: bool,
-        deprel: str = "dep",
-        feats: str = "_",
-    ) -> int:
-        """A new dependent of `head`, right before or after the word `beside`."""
-        word = len(self.head)
-        if word > 11 * self.size + MAX_ADDED:
-            raise EditError(f"the sentence has grown by more than {10 * self.size + MAX_ADDED:,} words")
-        self.form.append(form)
-        self.lemma.append(lemma)
-        self.upos.append(upos)
-        self.xpos.append("_")
-        self.feats.append(feats)
-        self.head.append(head)
-        self.deprel.append(deprel)
-        self.misc.append("_")
-        self.kids.append([])
-        self.rank.append(0)
-        self.touched.add(word)
-        self._insert([word], self.place(beside) + after)
-        insort(self.kids[head], word, key=self.key)
-        self.edits += 1
+    def add(self, head: i64, beside: i64, after: bool) -> i64:
+        """A new dependent of `head`, right before or after the word `beside`. It has no fields yet."""
+        most = 10 * self.size + MAX_ADDED
+        if len(self.tree.heads) - self.cells.given_rows >= most:
+            raise EditError(f"the sentence has grown by more than {most:,} words")
+        word = self.tree.add(head, beside, after)
+        self.cells.add_row()
+        self.cells.set(word, DEPREL, NEW_RELATION)
+        self._revise(word)
         return word
 
-    def promote(self, word: int) -> None:
+    def promote(self, word: i64) -> None:
         """The word takes its head's place and relation, and the old head becomes its `dep`."""
-        old = self.head[word]
+        old = self.tree.heads[word]
         if not old:
             raise EditError(f"{self.quote(word)} is the root already, so it cannot be promoted")
-        self._attach(word, self.head[old])
+        self._attach(word, self.tree.heads[old])
         self._attach(old, word)
-        self.deprel[word], self.deprel[old] = self.deprel[old], "dep"
-        self.edits += 1
+        self.cells.set(word, DEPREL, self.cells.text(old, DEPREL))
+        self.cells.set(old, DEPREL, NEW_RELATION)
 
-    def delete(self, word: int) -> None:
+    def delete(self, word: i64) -> None:
         """Remove a word. Its dependents go to its head."""
-        heir = head = self.head[word]
-        orphans = self.kids[word]
+        head = self.tree.heads[word]
+        heir = head
+        orphans = self.tree.kids(word)
         if not head:
             if len(orphans) > 1:
                 raise EditError(
                     f"deleting the root {self.quote(word)} would leave {len(orphans)} roots. "
                     "PROMOTE one of its dependents first"
                 )
-            if len(self.order) == 1:
+            if self.tree.length == 1:
                 raise EditError(f"deleting {self.quote(word)} would leave no word")
-            if orphans:
+            if len(orphans) == 1:
                 heir = orphans[0]
-                self.deprel[heir] = self.deprel[word]
-        for orphan in orphans[::-1]:
+                self.cells.set(heir, DEPREL, self.cells.text(word, DEPREL))
+        for orphan in orphans:
             self._attach(orphan, head)
-        self._remove(word, [word], heir)
+        self.tree.remove(word, heir)
+        self._count_edit()
 
-    def delete_phrase(self, word: int) -> None:
+    def delete_phrase(self, word: i64) -> None:
         """Remove a word with all that depends on it."""
-        words = self.phrase(word)
-        if len(words) == len(self.order):
+        if len(self.tree.phrase(word)) == self.tree.length:
             raise EditError(f"deleting the phrase of the root {self.quote(word)} would leave no word")
-        self._remove(word, words, self.head[word])
+        self.tree.remove(word, self.tree.heads[word])
+        self._count_edit()
 
-    def move(self, words: list[int], phrases: bool, anchor: int, whole_anchor: bool, after: bool) -> None:
+    def move(self, words: vec[i64], phrases: bool, anchor: i64, whole_anchor: bool, after: bool) -> None:
         """Put words, or their phrases, right before or after a word or its phrase. They keep their order."""
-        if len(words) > 1:
-            moving = sorted(self._phrases(words) if phrases else words, key=self.key)
-        else:
-            moving = sorted(self.phrase(words[0]), key=self.key) if phrases and self.kids[words[0]] else words
-        if whole_anchor:
-            anchor = self.edge(anchor, after, moving)
-        if not anchor or anchor in moving:
-            return
-        order = self.order
-        start = self.place(anchor) + (1 if after else -len(moving))
-        if start >= 0 and order[start : start + len(moving)] == moving:
-            return
-        for word in words:
-            self._detach(word)
-        self._take_out(moving)
-        self._insert(moving, self.place(anchor) + after)
-        for word in words:
-            insort(self.kids[self.head[word]], word, key=self.key)
+        if self.tree.move(words, phrases, anchor, whole_anchor, after):
+            self._count_edit()
+
+    def relink(self, word: i64, head: i64, deprel: str) -> None:
+        """Give a word a head and a relation, unchecked, and leave DEPS as they are."""
+        self.graph().ignore_basic_edge(word, head, deprel)
+        self.cells.set(word, DEPREL, deprel)
+        self._attach(word, head)
+
+    def _attach(self, word: i64, head: i64) -> None:
+        self.tree.attach(word, head)
+        self._revise(word)
+
+    def _revise(self, word: i64) -> None:
+        self.revised = append(self.revised, word)
+        self._count_edit()
+
+    def _count_edit(self) -> None:
         self.edits += 1
+        self._views = None
 
-    def quote(self, word: int) -> str:
-        """A word as messages name it."""
-        return f"'{self.form[word]}' ({f'word {word}' if word <= self.size else 'an added word'})"
+    # Tuples that are indexed by word. Each shows the sentence as it is when asked.
 
-    def _phrases(self, tops: list[int]) -> list[int]:
-        seen = set(tops)
-        found = list(seen)
-        for word in found:
-            found += [kid for kid in self.kids[word] if kid not in seen]
-        return found
+    @property
+    def form(self) -> tuple[str, ...]:
+        return self.column(FORM)
 
-    def _detach(self, word: int) -> None:
-        siblings = self.kids[self.head[word]]
-        del siblings[siblings.index(word) if len(siblings) < _SHORT else _bisect(siblings, self.key, word)]
+    @property
+    def lemma(self) -> tuple[str, ...]:
+        return self.column(LEMMA)
 
-    def _attach(self, word: int, head: int) -> None:
-        self._detach(word)
-        self.head[word] = head
-        self.touched.add(word)
-        insort(self.kids[head], word, key=self.key)
+    @property
+    def upos(self) -> tuple[str, ...]:
+        return self.column(UPOS)
 
-    def _remove(self, top: int, words: list[int], heir: int) -> None:
-        self._detach(top)
-        self._take_out(sorted(words, key=self.key) if len(words) > 1 else words)
-        for word in words:
-            self.head[word] = GONE
-            self.heirs[word] = heir
-        self.edits += 1
+    @property
+    def xpos(self) -> tuple[str, ...]:
+        return self.column(XPOS)
 
-    def _take_out(self, words: list[int]) -> None:
-        """Drop words, given in reading order, from `order`."""
-        self.reordered = True
-        start = self.place(words[0])
-        if self.order[start + len(words) - 1] == words[-1]:
-            del self.order[start : start + len(words)]
-        else:
-            for word in words:
-                del self.order[self.place(word)]
+    @property
+    def feats(self) -> tuple[str, ...]:
+        return self.column(FEATS)
 
-    def _insert(self, words: list[int], at: int) -> None:
-        order, rank = self.order, self.rank
-        low = rank[order[at - 1]] if at else rank[order[0]] - 1
-        high = rank[order[at]] if at < len(order) else low + 1
-        step = (high - low) / (len(words) + 1)
-        order[at:at] = words
-        self.reordered = True
-        if step < 1e-9:
-            words, low, step = order, 0, len(words) + 1
-        for word in words:
-            rank[word] = low = low + step
+    @property
+    def deprel(self) -> tuple[str, ...]:
+        return self.column(DEPREL)
+
+    @property
+    def misc(self) -> tuple[str, ...]:
+        return self.column(MISC)
+
+    def column(self, column: i64) -> tuple[str, ...]:
+        columns = self._current_views().columns
+        if column not in columns:
+            columns[column] = tuple([self.cells.text(word, column) for word in range(self._last_word() + 1)])
+        return columns[column]
+
+    @property
+    def head(self) -> tuple[int, ...]:
+        views = self._current_views()
+        if views.head is None:
+            views.head = tuple(self.tree.heads[: self._last_word() + 1])
+        return views.head
+
+    @property
+    def rank(self) -> tuple[int, ...]:
+        """For each word, a number that grows in reading order."""
+        views = self._current_views()
+        if views.rank is None:
+            views.rank = tuple(self.tree.ranks[: self._last_word() + 1])
+        return views.rank
+
+    @property
+    def kids(self) -> tuple[tuple[int, ...], ...]:
+        """Each word's dependents in reading order. `kids[0]` holds the root."""
+        views = self._current_views()
+        if views.kids is None:
+            views.kids = tuple([tuple(self.tree.kids(word)) for word in range(self._last_word() + 1)])
+        return views.kids
+
+    @property
+    def order(self) -> tuple[int, ...]:
+        """The words that are left, in reading order."""
+        views = self._current_views()
+        if views.order is None:
+            views.order = tuple(self.tree.order())
+        return views.order
+
+    def _current_views(self) -> _Views:
+        if self._views is None:
+            self._views = _Views()
+        return self._views
+
+    def _last_word(self) -> i64:
+        last = len(self.tree.heads) - 1
+        return last if last >= self.cells.given_rows else self.size
+
+    def phrase(self, word: i64) -> list[int]:
+        """The word and all that depends on it, in reading order."""
+        return list(self.tree.in_reading_order(self.tree.phrase(word)))
+
+    # Lists with an item for each word that is left, in reading order
+
+    def in_order(self, column: i64) -> list[str]:
+        return [self.cells.text(word, column) for word in self.tree.order()]
+
+    def heads_in_order(self) -> list[int]:
+        """The HEAD column as it would be written."""
+        numbers = self.tree.numbers()
+        return [numbers[self.tree.heads[word]] for word in self.tree.order()]
+
+    def words(self) -> list[Word]:
+        """The words, with heads numbered from 1. DEPS are left out."""
+        numbers, cells = self.tree.numbers(), self.cells
+        return [
+            Word(
+                cells.text(word, FORM),
+                cells.text(word, LEMMA),
+                cells.text(word, UPOS),
+                cells.text(word, XPOS),
+                cells.text(word, FEATS),
+                numbers[self.tree.heads[word]],
+                cells.text(word, DEPREL),
+                "_",
+                cells.text(word, MISC),
+            )
+            for word in self.tree.order()
+        ]

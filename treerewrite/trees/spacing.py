@@ -1,158 +1,221 @@
 """Spaces, multiword tokens and `# text` after words have been added, deleted, moved or respelt."""
 
 import re
-from functools import lru_cache
+from typing import Final, final
 
-from treerewrite.trees.fields import value, with_item
+from librt.strings import BytesWriter
+from librt.vecs import vec
+from mypy_extensions import i64, u8
+
+from treerewrite.trees import fields
 from treerewrite.trees.layout import FORM, MISC, UPOS
-from treerewrite.trees.sentence import GONE, Range, Sentence
+from treerewrite.trees.nodes import Token
+from treerewrite.trees.scanning import EQUALS, NEWLINE, SPACE, TAB, find, stands_at
+from treerewrite.trees.sentence import Sentence
+from treerewrite.trees.tree import GONE
 
-_TEXT = re.compile(r"(#(?<![^\n]#)[ \t]*text[ \t]*=[ \t]?)(.*)")
-_SPACES = re.compile(r"\s*")
+_TIGHT: Final = "SpaceAfter=No"
+_TIGHT_BYTES: Final = b"SpaceAfter=No"
+_SPACES: Final = re.compile(r"\s*")
 # Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han.
-_UNSPACED_SCRIPTS = "[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff]"
-_TIGHT = "SpaceAfter=No"
-_NO_GAP = "\t"
-"""Marks a form that the next one follows directly. No form can hold it."""
+_UNSPACED_SCRIPTS: Final = "[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff]"
 
 
-def respace(s: Sentence, misc: list[str], comments: list[bytes], stale: set[int]) -> list[Range]:
-    """Mend the spacing in `misc` and the text in `comments`, and give the multiword tokens that survive."""
-    size, order, spaced = s.size, s.order, s.spaced
-    given = s.cells[MISC :: s.layout.stride]
-    # The words that had no space after them. A token's last word stands for the token.
-    before = {word for word, field in enumerate(given) if _TIGHT in field and _is_tight(field)}
-    surviving: dict[int, Range] = {}
-    for token in s.ranges:
-        first, last, cells = token
-        given[last] = cells[MISC]
-        before.difference_update(range(first, last + 1))
-        if _is_tight(cells[MISC]):
-            before.add(last)
-        if _survives(s, token):
-            surviving[last] = token
-        elif last not in spaced:
-            misc[last] = _spaced_like(misc[last], cells[MISC])
-            stale.add(last)
+@final
+class Spacing:
+    """The spacing of a sentence as it would be written now. The sentence itself is left as it is."""
 
-    # For each word with a new neighbour after it, a MISC to take its spacing from.
-    models = {}
-    unspaced = len(before) * 2 >= size - 1 and _is_unspaced(s, before)
-    upos, left = s.upos, order[0]
-    for right in order[1:]:
-        if right != left + 1 or right > size:
-            tight = (
-                unspaced
-                or (upos[left] == "PUNCT" and _clings(s, left, 1, before))
-                or (upos[right] == "PUNCT" and _clings(s, right, -1, before))
-            )
-            models[left] = _TIGHT if tight else "_"
-        left = right
-    if left != size:
-        models[left] = given[size]
-    for word in spaced:
-        models[word] = misc[word]
+    def __init__(self, s: Sentence) -> None:
+        count = len(s.tree.heads)
+        self.cells = s.cells.copy()
+        """The sentence's cells, with the spacing in MISC mended."""
+        self.tokens: list[Token] = []
+        """The multiword tokens that are still whole."""
+        self._s = s
+        self._token_of = vec[i64]([0] * count)
+        """For each word of a whole token, that token's node."""
+        self._holders = vec[i64]([0] * (s.size + 1))
+        """For each word of the input, the node whose MISC had its spacing; 0 inside a token."""
+        self._was_tight = vec[u8]([0] * count)
+        """The words that had no space after them. A token's last word stands for the token."""
+        self._is_tight = vec[u8]()
+        self._respaced = vec[u8]([0] * count)
+        self._read_input()
+        self._keep_or_dissolve_tokens()
+        self._space_new_neighbours()
 
-    text = _TEXT.search(s.comments)
-    gaps = _unusual_gaps(s, text[2]) if text and ("  " in text[2] or not text[2].isprintable()) else {}
-    after = before.copy()
-    for word, model in models.items():
-        if model != "_" and _is_tight(model):
-            after.add(word)
-        else:
-            after.discard(word)
-        gaps.pop(word, None)
-        if word in surviving:
-            first, _, cells = surviving[word]
-            surviving[word] = Range(
-                first, word, [*cells[:MISC], _spaced_like(cells[MISC], model), *cells[MISC + 1 :]]
-            )
-        elif model != "_" or "Space" in misc[word]:
-            misc[word] = _spaced_like(misc[word], model)
-            stale.add(word)
+    def _read_input(self) -> None:
+        s = self._s
+        for word in range(1, s.size + 1):
+            self._holders[word] = word
+        for token in s.tokens:
+            for word in range(token.first, token.last):
+                self._holders[word] = 0
+            self._holders[token.last] = token.node
+        for word in range(1, s.size + 1):
+            if self._holders[word] and s.cells.had_item(self._holders[word], MISC, _TIGHT_BYTES):
+                self._was_tight[word] = 1
+        self._is_tight = self._was_tight[:]
 
-    forms = s.form.copy()
-    for first, last, cells in surviving.values():
-        forms[first : last + 1] = [cells[FORM]] + [""] * (last - first)
-        after.update(range(first, last))
-        for word in spaced.intersection(range(first, last + 1)):
-            misc[word] = _spaced_like(misc[word], "_")
-            stale.add(word)
-    if text:
-        for word, gap in gaps.items():
-            forms[word] += gap + _NO_GAP if word not in after and word != left else ""
-        for word in after:
-            forms[word] += _NO_GAP
-        rebuilt = " ".join([forms[word] for word in order]).replace(_NO_GAP + " ", "").removesuffix(_NO_GAP)
-        comments[s.comments.count("\n", 0, text.start())] = (text[1] + rebuilt).encode()
-    return list(surviving.values())
+    def _keep_or_dissolve_tokens(self) -> None:
+        s = self._s
+        for token in s.tokens:
+            if _is_whole(s, token):
+                self.tokens.append(token)
+                for word in range(token.first, token.last + 1):
+                    self._token_of[word] = token.node
+            elif token.last not in s.spaced:
+                self._copy_spacing(token.last, s.cells.given(token.node, MISC))
 
+    def _space_new_neighbours(self) -> None:
+        s = self._s
+        unspaced = self._is_unspaced()
+        for left in s.tree.order():
+            right = s.tree.following[left]
+            if s.spaced and left in s.spaced:
+                self._respace(left, s.cells.text(left, MISC))
+            elif not right:
+                if left != s.size:
+                    self._respace(left, s.cells.given(self._holders[s.size], MISC))
+            elif right != left + 1 or right > s.size:
+                tight = unspaced or self._clings(left, 1) or self._clings(right, -1)
+                self._respace(left, _TIGHT if tight else "_")
 
-def _is_tight(misc: str) -> bool:
-    return misc == _TIGHT or _TIGHT in misc.split("|")
+    def _respace(self, word: i64, model: str) -> None:
+        """Give a word the spacing that a MISC has. In a whole token, it goes on the token's line."""
+        self._is_tight[word] = 1 if model != "_" and _TIGHT in model.split("|") else 0
+        self._respaced[word] = 1
+        token = self._token_of[word]
+        if not token:
+            self._copy_spacing(word, model)
+            return
+        if self._holders[word]:
+            self._copy_spacing(token, model)
+        if word in self._s.spaced:
+            self._copy_spacing(word, "_")
 
+    def _copy_spacing(self, node: i64, model: str) -> None:
+        misc = self.cells.peek(node, MISC)
+        if model != "_" or "Space" in misc:
+            self.cells.set(node, MISC, fields.spaced_like(misc, model))
 
-@lru_cache(1 << 10)
-def _spaced_like(misc: str, model: str) -> str:
-    """MISC with the spacing items of another."""
-    for key in ("SpaceAfter", "SpacesAfter"):
-        if key in misc or key in model:
-            misc = with_item(misc, key, value(model, key))
-    return misc
+    def _clings(self, mark: i64, side: i64) -> bool:
+        """Whether a word is a punctuation mark that had no space on this side (1 is after it, -1 before).
 
+        In `big", he` the quote has no space after it, but only because the comma clings to the same word.
+        So a run of marks that touches a word on one side alone clings to that side alone.
+        """
+        if not self._touches(mark, side) or self._s.cells.text(mark, UPOS) != "PUNCT":
+            return False
+        return self._reaches_word(mark, side) or not self._reaches_word(mark, -side)
 
-def _survives(s: Sentence, token: Range) -> bool:
-    first, end, stride = token.first, token.last + 1, s.layout.stride
-    if s.head[first] == GONE:
+    def _touches(self, word: i64, side: i64) -> bool:
+        """Whether the input had a neighbour on this side of a word, and no space between."""
+        return max(word, word + side) <= self._s.size and self._was_tight[min(word, word + side)] != 0
+
+    def _reaches_word(self, word: i64, side: i64) -> bool:
+        while self._touches(word, side):
+            word += side
+            if self._s.cells.given(word, UPOS) != "PUNCT":
+                return True
         return False
-    if s.respelt and s.form[first:end] != s.cells[first * stride + FORM : end * stride : stride]:
-        return False
-    start = s.place(first)
-    return s.order[start : start + end - first] == list(range(first, end))
+
+    def _is_unspaced(self) -> bool:
+        """Whether the sentence is written without spaces. `Hello!` has none, but is not."""
+        cells, size = self._s.cells, self._s.size
+        tight: i64 = 0
+        for word in range(1, size + 1):
+            tight += i64(self._was_tight[word])
+        if 2 * tight < size - 1:
+            return False
+        is_mark = [cells.given(word, UPOS) == "PUNCT" for word in range(size + 1)]
+        joints = [word for word in range(1, size) if not is_mark[word] and not is_mark[word + 1]]
+        if re.search(_UNSPACED_SCRIPTS, "".join([cells.given(word, FORM) for word in range(1, size + 1)])):
+            return 2 * len([word for word in joints if self._was_tight[word]]) >= len(joints)
+        return len(joints) > 2 and all(self._was_tight[word] for word in range(1, size))
+
+    # The text
+
+    def text(self) -> str:
+        """The words as they are written: multiword tokens whole, and no space where MISC says so."""
+        out = BytesWriter()
+        self._write_text(out, {})
+        return out.getvalue().decode()
+
+    def write_comments(self, out: BytesWriter) -> None:
+        """Write the sentence's comments, with `# text` made anew."""
+        comments = self._s.comment_bytes()
+        start = _text_start(comments)
+        if not start:
+            out.write(comments)
+            return
+        end = find(comments, NEWLINE, start, len(comments))
+        old = comments[start:end].decode()
+        out.write(comments[:start])
+        self._write_text(out, self._unusual_gaps(old) if "  " in old or not old.isprintable() else {})
+        out.write(comments[end:])
+
+    def _write_text(self, out: BytesWriter, gaps: dict[int, str]) -> None:
+        following = self._s.tree.following
+        word = following[0]
+        while word:
+            token = self._token_of[word]
+            self.cells.write(out, token or word, FORM)
+            while token and self._token_of[following[word]] == token:
+                word = following[word]
+            if following[word] and not self._is_tight[word]:
+                if gaps and word in gaps and not self._respaced[word]:
+                    out.write(gaps[word].encode())
+                else:
+                    out.append(SPACE)
+            word = following[word]
+
+    def _unusual_gaps(self, text: str) -> dict[int, str]:
+        """What follows each word in the text, where that is not one plain space: a no-break space, say."""
+        gaps: dict[int, str] = {}
+        at = 0
+        for word in range(1, self._s.size):
+            if not self._holders[word]:
+                continue
+            form = self._s.cells.given(self._holders[word], FORM)
+            gap = _SPACES.match(text, at + len(form))
+            if gap is None or not text.startswith(form, at):
+                break
+            if gap[0] not in ("", " ") and "\t" not in gap[0]:
+                gaps[word] = gap[0]
+            at = gap.end()
+        return gaps
 
 
-def _clings(s: Sentence, mark: int, side: int, tight: set[int]) -> bool:
-    """Whether a punctuation mark had no space on this side (1 is after it, -1 before).
-
-    In `big", he` the quote has no space after it, but only because the comma clings to the same word.
-    So a run of marks that touches a word on one side alone clings to that side alone.
-    """
-    if mark > s.size or mark + side > s.size or mark - (side < 0) not in tight:
-        return False
-    return _touches_word(s, mark, side, tight) or not _touches_word(s, mark, -side, tight)
+def whole_tokens(s: Sentence) -> list[Token]:
+    """The multiword tokens that the edits have left whole."""
+    return [token for token in s.tokens if _is_whole(s, token)] if s.edits else s.tokens
 
 
-def _touches_word(s: Sentence, word: int, side: int, tight: set[int]) -> bool:
-    while word + side <= s.size and word - (side < 0) in tight:
-        word += side
-        if s.cells[word * s.layout.stride + UPOS] != "PUNCT":
-            return True
-    return False
+def _is_whole(s: Sentence, token: Token) -> bool:
+    for word in range(token.first, token.last + 1):
+        if s.tree.heads[word] == GONE or (word < token.last and s.tree.following[word] != word + 1):
+            return False
+        if s.respelt and s.cells.text(word, FORM) != s.cells.given(word, FORM):
+            return False
+    return True
 
 
-def _is_unspaced(s: Sentence, tight: set[int]) -> bool:
-    """Whether the sentence is written without spaces. `Hello!` has none, but is not."""
-    tags = s.original(UPOS)
-    between = [word in tight for word in range(1, s.size) if "PUNCT" not in (tags[word], tags[word + 1])]
-    if re.search(_UNSPACED_SCRIPTS, "".join(s.original(FORM))):
-        return sum(between) * 2 >= len(between)
-    return len(between) > 2 and tight.issuperset(range(1, s.size))
+def _text_start(comments: bytes) -> i64:
+    """Where the value of `# text = ` starts, or 0 if there is none."""
+    end: i64 = len(comments)
+    line: i64 = 0
+    while line < end:
+        at = _after_blanks(comments, line + 1)
+        if stands_at(comments, at, end, b"text"):
+            at = _after_blanks(comments, at + 4)
+            if comments[at] == EQUALS:
+                return min(at + 2, _after_blanks(comments, at + 1))
+        line = find(comments, NEWLINE, at, end) + 1
+    return 0
 
 
-def _unusual_gaps(s: Sentence, text: str) -> dict[int, str]:
-    """What follows each word in the text, where that is not one plain space: a no-break space, say."""
-    tokens = {token.first: token for token in s.ranges}
-    forms = s.original(FORM)
-    gaps = {}
-    word, at = 1, 0
-    while word < s.size:
-        form = forms[word]
-        if word in tokens:
-            form, word = tokens[word].cells[FORM], tokens[word].last
-        gap = text.startswith(form, at) and _SPACES.match(text, at + len(form))
-        if not gap:
-            break
-        if gap[0] not in ("", " ") and _NO_GAP not in gap[0]:
-            gaps[word] = gap[0]
-        word, at = word + 1, gap.end()
-    return gaps
+def _after_blanks(comments: bytes, at: i64) -> i64:
+    while comments[at] == SPACE or comments[at] == TAB:
+        at += 1
+    return at

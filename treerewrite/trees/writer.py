@@ -1,104 +1,163 @@
-"""From a `Sentence` back to its lines. All that depends on word numbers and order is repaired here, once.
+"""From a `Sentence` back to its lines. Only the cells that differ are made anew; the rest is copied."""
 
-Only the lines that differ are made anew. The others are the input's own bytes.
-"""
+from typing import final
 
-from treerewrite.errors import ActionError
-from treerewrite.trees import enhanced, references, spacing
-from treerewrite.trees.layout import COLUMNS, DEPS, FORM, MISC
-from treerewrite.trees.reader import numerals
-from treerewrite.trees.sentence import GONE, Sentence
+from librt.strings import BytesWriter
+from librt.vecs import vec
+from mypy_extensions import i64, u8
+
+from treerewrite.trees import references
+from treerewrite.trees.cells import Cells
+from treerewrite.trees.layout import COLUMNS, DEPS, FIRST_EXTRA, HEAD, ID, LACKING
+from treerewrite.trees.nodes import Token
+from treerewrite.trees.numbering import Numbering
+from treerewrite.trees.scanning import DASH, NEWLINE, TAB, write_number
+from treerewrite.trees.sentence import Sentence
+from treerewrite.trees.spacing import Spacing
+from treerewrite.trees.tree import GONE
 
 
 def write_sentence(s: Sentence) -> bytes:
     """The sentence's lines, without the last line break. One that no edit altered is as it came."""
     if not s.edits:
-        return s.block
-    head, layout, size, ranges = s.head, s.layout, s.size, s.ranges
-    added = len(head) - 1 - size
-    # The nodes whose lines are out of date, and those among them that have a new ID.
-    stale, shifted = set(s.touched), []
-    ids = numerals(len(head))
-    nodes = s.order
-    reshaped = False
-    if s.reordered:
-        fresh, kids = ids.copy(), s.kids
-        for number, word in enumerate(nodes, 1):
-            if number != word:
-                ids[word] = fresh[number]
-                shifted.append(word)
-                stale.update(kids[word])
-        stale.update(shifted)
-        reshaped = bool(shifted) or len(nodes) != size
-    misc, deps = s.misc.copy(), s.cells[DEPS :: layout.stride]
-    has_deps = deps.count("_") < size
-    deps += ["_"] * added
-    if s.empty_nodes:
-        # Empty nodes take the numbers after the last word's, so that one list serves for both.
-        nodes = _with_empty_nodes(s, ids)
-        misc += [node.cells[MISC] for node in s.empty_nodes]
-        deps += [node.cells[DEPS] for node in s.empty_nodes]
-
-    # Word 0 keeps the place of the comments.
-    lines = s.block.split(b"\n")
-    comments = lines[: len(lines) - size - len(ranges) - len(s.empty_nodes)]
-    lines[: len(comments)] = [b""]
-    if ranges or s.empty_nodes:
-        for row in sorted([token.first for token in ranges] + [node.after + 1 for node in s.empty_nodes]):
-            del lines[row]
-    lines += [b""] * (len(ids) - len(lines))
-
-    if reshaped or s.respelt or s.spaced:
-        ranges = spacing.respace(s, misc, comments, stale)
-    if has_deps:
-        enhanced.repair(s, deps, ids, nodes, shifted, stale)
-    if reshaped:
-        references.repair(s, misc, ids, nodes, stale)
-
-    if layout.plain:
-        form, lemma, upos, xpos, feats, deprel = s.form, s.lemma, s.upos, s.xpos, s.feats, s.deprel
-        for w in stale:
-            if w < len(head):
-                lines[w] = (
-                    f"{ids[w]}\t{form[w]}\t{lemma[w]}\t{upos[w]}\t{xpos[w]}\t{feats[w]}\t"
-                    f"{ids[head[w]]}\t{deprel[w]}\t{deps[w]}\t{misc[w]}"
-                ).encode()
+        return s.cells.block
+    out = BytesWriter()
+    numbering = Numbering(s.tree, s.size, s.empty_nodes)
+    cells, tokens = s.cells, s.tokens
+    if numbering.reshaped or s.respelt or s.spaced:
+        spacing = Spacing(s)
+        spacing.write_comments(out)
+        cells, tokens = spacing.cells, spacing.tokens
     else:
-        for w in stale.intersection(s.order):
-            lines[w] = layout.outward(_cells(s, w, ids, deps, misc))
-    if s.empty_nodes:
-        for w, (_, cells) in enumerate(s.empty_nodes, len(head)):
-            lines[w] = layout.outward([ids[w], *cells[FORM:DEPS], deps[w], misc[w], *cells[MISC + 1 :]])
-    for first, last, cells in ranges:
-        lines[first] = layout.outward([f"{ids[first]}-{ids[last]}", *cells[FORM:]]) + b"\n" + lines[first]
-    comments += [lines[node] for node in nodes]
-    return b"\n".join(comments)
+        out.write(s.comment_bytes())
+    if numbering.reshaped and references.has_any(s):
+        references.repair(s, cells, numbering)
+    _Lines(out, s, cells, numbering).write(tokens)
+    out.truncate(len(out) - 1)
+    return out.getvalue()
 
 
-def _with_empty_nodes(s: Sentence, ids: list[str]) -> list[int]:
-    """Words and empty nodes in order. The empty nodes' IDs are added to `ids`."""
-    following: dict[int, list[int]] = {}
-    for node, (word, _) in enumerate(s.empty_nodes, len(s.head)):
-        while word and s.head[word] == GONE:
-            word -= 1
-        following.setdefault(word, []).append(node)
-        ids.append(f"{ids[word]}.{len(following[word])}")
-    return [node for word in [0, *s.order] for node in (word, *following.get(word, ())) if node]
+@final
+class _Lines:
+    """Writes lines, each with its line break. Input that stays is copied in the longest runs possible."""
 
+    def __init__(self, out: BytesWriter, s: Sentence, cells: Cells, numbering: Numbering) -> None:
+        self._out = out
+        self._s = s
+        self._cells = cells
+        self._numbering = numbering
+        self._graph = s.graph()
+        self._block = cells.block + b"\n"
+        self._run_start: i64 = 0
+        self._run_end: i64 = 0
+        self._is_revised = vec[u8]([0] * len(s.tree.heads))
+        for word in s.revised:
+            self._is_revised[word] = 1
 
-def _cells(s: Sentence, w: int, ids: list[str], deps: list[str], misc: list[str]) -> list[str]:
-    """A word's cells in a CoNLL-U Plus file."""
-    layout = s.layout
-    cells = [ids[w], s.form[w], s.lemma[w], s.upos[w], s.xpos[w], s.feats[w], ids[s.head[w]], s.deprel[w]]
-    cells += [deps[w], misc[w]]
-    start = min(w, s.size) * layout.stride + len(COLUMNS)
-    extras = s.cells[start : start + len(layout.extras)]
-    if w > s.size:
-        # In a .cupt file, "*" is "in no expression" and "_" is "not annotated".
-        pairs = zip(layout.extras, extras, strict=True)
-        return cells + ["*" if name == "PARSEME:MWE" and cell != "_" else "_" for name, cell in pairs]
-    for name, cell in zip(COLUMNS, cells, strict=True):
-        if cell != "_" and name not in layout.names:
-            cause = f"the rules write to {name}, but global.columns gives this file no such column"
-            raise ActionError(cause, sent_id=s.sent_id)
-    return cells + extras
+    def write(self, tokens: list[Token]) -> None:
+        token_before = vec[i64]([-1] * len(self._is_revised))
+        for nth, token in enumerate(tokens):
+            token_before[token.first] = nth
+        for node in self._numbering.nodes:
+            if token_before[node] >= 0:
+                self._write_token(tokens[token_before[node]])
+            if node < self._cells.given_rows:
+                self._write_given(node)
+            else:
+                self._write_added(node)
+        self._flush()
+
+    def _write_token(self, token: Token) -> None:
+        cells, numbers = self._cells, self._numbering.numbers
+        self._begin_line(token.node)
+        for column in cells.layout.columns:
+            if column == ID and numbers[token.first] != token.first:
+                self._skip_cell(token.node, ID)
+                write_number(self._out, numbers[token.first])
+                self._out.append(DASH)
+                write_number(self._out, numbers[token.last])
+            elif cells.is_set(token.node, column):
+                self._skip_cell(token.node, column)
+                cells.write(self._out, token.node, column)
+        self._end_line(token.node)
+
+    def _write_given(self, node: i64) -> None:
+        cells, numbering = self._cells, self._numbering
+        head = self._s.tree.heads[node]
+        new_id = numbering.is_renumbered(node)
+        new_head = head != GONE and (self._is_revised[node] != 0 or numbering.is_renumbered(head))
+        new_deps = self._graph.exists and self._graph.is_stale(node, numbering)
+        self._begin_line(node)
+        if new_id or new_head or new_deps or cells.has_set(node):
+            for column in cells.layout.columns:
+                if column == ID:
+                    differs = new_id
+                elif column == HEAD:
+                    differs = new_head
+                elif column == DEPS:
+                    differs = new_deps
+                else:
+                    differs = cells.is_set(node, column)
+                if differs:
+                    self._skip_cell(node, column)
+                    self._write_cell(node, column)
+            if not cells.layout.plain:
+                self._refuse_lacking_columns(node)
+        self._end_line(node)
+
+    def _write_added(self, word: i64) -> None:
+        self._flush()
+        for column in self._cells.layout.columns:
+            if column >= FIRST_EXTRA:
+                self._out.write(self._extra_cell_of_added_word(column))
+            elif column == DEPS and not (self._graph.exists and self._graph.edges(word)):
+                self._out.write(b"_")
+            else:
+                self._write_cell(word, column)
+            self._out.append(TAB)
+        self._out[len(self._out) - 1] = NEWLINE
+
+    def _write_cell(self, node: i64, column: i64) -> None:
+        if column == ID:
+            self._numbering.write(self._out, node)
+        elif column == HEAD:
+            write_number(self._out, self._numbering.numbers[self._s.tree.heads[node]])
+        elif column == DEPS:
+            self._graph.write(self._out, node, self._numbering)
+        else:
+            self._cells.write(self._out, node, column)
+
+    def _extra_cell_of_added_word(self, column: i64) -> bytes:
+        """In a .cupt file, "*" is "in no expression" and "_" is "not annotated"."""
+        is_cupt = self._cells.layout.extras[column - FIRST_EXTRA] == "PARSEME:MWE"
+        return b"*" if is_cupt and self._cells.is_given(self._s.size, column) else b"_"
+
+    def _refuse_lacking_columns(self, node: i64) -> None:
+        cells = self._cells
+        for column in range(FIRST_EXTRA):
+            if cells.layout.positions[column] == LACKING and cells.text(node, column) != "_":
+                raise self._s.failure(
+                    f"the rules write to {COLUMNS[column]}, but global.columns gives this file no such column"
+                )
+
+    # The run of input that is yet to be copied
+
+    def _begin_line(self, node: i64) -> None:
+        start = self._cells.line_start(node)
+        if start != self._run_end:
+            self._flush()
+            self._run_start = start
+
+    def _skip_cell(self, node: i64, column: i64) -> None:
+        """Copy the input up to a cell, and go on after it."""
+        self._run_end = self._cells.start(node, column)
+        self._flush()
+        self._run_start = self._cells.end(node, column)
+
+    def _end_line(self, node: i64) -> None:
+        self._run_end = self._cells.line_end(node)
+
+    def _flush(self) -> None:
+        if self._run_start < self._run_end:
+            self._out.write(self._block[self._run_start : self._run_end])
+        self._run_start = self._run_end

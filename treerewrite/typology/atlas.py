@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from treerewrite.corpus.archives import ENDINGS
 from treerewrite.corpus.sources import PathLike, read_pieces
 from treerewrite.errors import DataError, TreerewriteError, did_you_mean
 from treerewrite.typology import library
@@ -75,9 +76,7 @@ def _listed(languages: list[Language]) -> str:
 
 def _table(folder: PathLike, name: str, *columns: str) -> Iterator[list[str]]:
     """These columns of a table that is in the folder or its `cldf` folder, packed or not."""
-    paths = (
-        Path(folder, sub, f"{name}.csv{end}") for sub in ("", "cldf") for end in ("", ".xz", ".gz", ".bz2")
-    )
+    paths = (Path(folder, sub, f"{name}.csv{end}") for sub in ("", "cldf") for end in ("", *ENDINGS))
     path = next((path for path in paths if path.is_file()), None)
     if path is None:
         raise TreerewriteError(f"{folder} is not a folder of WALS in CLDF: it has no {name}.csv")

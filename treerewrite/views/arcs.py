@@ -4,6 +4,7 @@ from collections import Counter
 from functools import lru_cache
 from unicodedata import bidirectional, category, east_asian_width
 
+from treerewrite.trees.layout import FORM
 from treerewrite.trees.sentence import Sentence
 
 _STRONG = {"L": "L", "R": "R", "AL": "R"}
@@ -36,7 +37,7 @@ def direction(form: str) -> str:
 
 def is_right_to_left(sentence: Sentence) -> bool:
     """Whether a third or more of the words that it came with are in a script such as Arabic or Hebrew."""
-    directions = Counter(map(direction, sentence.original(1)))
+    directions = Counter(direction(sentence.cells.given(word, FORM)) for word in range(1, sentence.size + 1))
     return directions["R"] > 0 and directions["R"] >= directions["L"] / 2
 
 

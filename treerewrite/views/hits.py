@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from treerewrite.authoring.searching.search import UNBOUND, Hit, Key, Match, Tally
+from treerewrite.authoring.searching.search import UNBOUND, Hit, Key, Tally
 from treerewrite.errors import TreerewriteError
+from treerewrite.matcher.watchers import Names
 from treerewrite.trees.sentence import Sentence
 from treerewrite.views.marks import visible
 from treerewrite.views.tables import aligned, as_csv, percent
@@ -76,7 +77,7 @@ class Printer:
         s, text = hit.sentence, _text(hit.sentence)
         columns = [range(len(s.head)), s.form, s.lemma, s.upos, s.deprel]
 
-        def cells(match: Match) -> list[str]:
+        def cells(match: Names) -> list[str]:
             bound = [_words(match[name]) for name in self.names]
             return [" ".join([str(column[word]) for word in words]) for words in bound for column in columns]
 

@@ -51,7 +51,6 @@ def diagram(
     right_to_left: bool | None = None,
 ) -> Diagram:
     """The sentence as it now is, with the arguments of `terminal.tree`. Its script sets the direction."""
-    sentence.index()
     mirrored = is_right_to_left(sentence) if right_to_left is None else right_to_left
     return _Drawing(sentence, matches, changes or Changes(), after, features, mirrored).draw()
 

@@ -5,6 +5,7 @@ margin tell the changes without colour.
 """
 
 import sys
+from array import array
 from collections.abc import Sequence
 from functools import cache
 from itertools import accumulate, zip_longest
@@ -14,7 +15,7 @@ from rich.console import Console
 from rich.text import Span, Text
 
 from treerewrite.authoring.diffing.changes import Changes, Names, compare, labels
-from treerewrite.trees.sentence import GONE, Sentence
+from treerewrite.trees.sentence import Sentence
 from treerewrite.views.marks import hidden_edits, visible
 
 SIGNS = {"added": "+", "deleted": "-", "changed": "~", "moved": ">", None: " "}
@@ -99,10 +100,9 @@ def side_by_side(
 
 def highlighted(sentence: Sentence, *matches: Names) -> Text:
     """The words on one line, those that matched as `[name word]`."""
-    sentence.index()
     named = labels(*matches)
     forms = [visible(sentence.form[word]) for word in sentence.order]
-    places = sorted((sentence.place(word), word) for word in named if sentence.head[word] != GONE)
+    places = [(place, word) for place, word in enumerate(sentence.order) if word in named]
     for place, word in places:
         forms[place] = f"[{','.join(named[word])}{' ' * bool(named[word])}{forms[place]}]"
     ends = [0, *accumulate(len(form) + 1 for form in forms)]
@@ -112,7 +112,6 @@ def highlighted(sentence: Sentence, *matches: Names) -> Text:
 def _lines(
     s: Sentence, matches: Sequence[Names], changes: Changes | None, after: bool, features: bool
 ) -> list[Text]:
-    s.index()
     named = labels(*matches)
     marks = changes or Changes()
     digits = len(str(len(s.order)))
@@ -160,22 +159,31 @@ def _branches(s: Sentence) -> list[str]:
     dependents. Where arcs cross, an upright passes over a branch."""
     row = {word: n for n, word in enumerate(s.order)}
     column = {0: 0}
-    uprights: list[dict[int, str]] = [{} for _ in s.order]
-    for head in s.phrase(0)[1:]:
+    taken: dict[int, int] = {}
+    """For each column, a bit for each row that has an upright."""
+    uprights = []
+    for head in s.tree.walk():
         if s.kids[head]:
-            joined = {row[word] for word in s.kids[head]}
-            first, last = min(*joined, row[head]), max(*joined, row[head])
+            joined = [row[word] for word in s.kids[head]]
+            first, last = min(joined[0], row[head]), max(joined[-1], row[head])
+            rows = (2 << last) - (1 << first)
             at = column[s.head[head]] + 1
-            while any(at in uprights[n] for n in range(first, last + 1)):
+            while taken.get(at, 0) & rows:
                 at += 1
             column[head] = at
-            for n in range(first, last + 1):
-                shapes = "┬┼┴" if n == row[head] else "╭├╰" if n in joined else "│││"
-                uprights[n][at] = shapes[0 if n == first else 2 if n == last else 1]
-    columns = range(max(column.values()) + 1)
-    lines = []
-    for word, signs in zip(s.order, uprights, strict=True):
-        start = column[s.head[word]]
-        fills = [" " if at < start else "─" for at in columns]
-        lines.append("".join(signs.get(at, fill) + fill for at, fill in enumerate(fills))[1:])
-    return lines
+            taken[at] = taken.get(at, 0) | rows
+            uprights.append((at, first, last, row[head], joined))
+    # Each column takes two characters of a line, and the lines lie end to end.
+    width = 2 * (max(column.values()) + 1)
+    canvas = array("I")
+    for word in s.order:
+        start = 2 * column[s.head[word]]
+        canvas += array("I", [ord(" ")]) * start + array("I", [ord("─")]) * (width - start)
+    for at, first, last, own, joined in uprights:
+        signs = array("I", [ord("│")]) * (last + 1 - first)
+        for n in (*joined, own):
+            shapes = "┬┼┴" if n == own else "╭├╰"
+            signs[n - first] = ord(shapes[0 if n == first else 2 if n == last else 1])
+        canvas[first * width + 2 * at : last * width + 2 * at + 1 : width] = signs
+    drawn = str(canvas, f"utf-32-{sys.byteorder[0]}e")
+    return [drawn[start + 1 : start + width] for start in range(0, len(drawn), width)]

@@ -28,7 +28,6 @@ def latex(text: str) -> str:
 
 def tikz(s: Sentence, features: bool = False, right_to_left: bool | None = None) -> str:
     """One `dependency` environment."""
-    s.index()
     mirrored = is_right_to_left(s) if right_to_left is None else right_to_left
     words = s.order[::-1] if mirrored else s.order
     place = {word: n for n, word in enumerate(words, 1)}

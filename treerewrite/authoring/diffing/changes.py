@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from treerewrite.trees import fields
-from treerewrite.trees.sentence import GONE, Sentence
+from treerewrite.trees.sentence import Sentence
+from treerewrite.trees.tree import GONE
 
 Names = Mapping[str, int | Sequence[int]]
 """The words of a match by name, as a watcher is given them."""
@@ -44,38 +44,24 @@ class Changes(NamedTuple):
 
 def compare(before: Sentence, after: Sentence) -> Changes:
     """The changes from a sentence to a copy of it that was edited later."""
-    before.index()
-    after.index()
     known = len(before.head)
     kept = [word for word in before.order if after.head[word] != GONE]
+    revised = {*before.revised, *after.revised}
     reordered = kept != [word for word in after.order if word < known]
     return Changes(
         added=frozenset(word for word in after.order if word >= known),
         deleted=frozenset(before.order).difference(kept),
         moved=frozenset(word for word in kept if reordered and before.rank[word] != after.rank[word]),
         reattached=frozenset(word for word in kept if before.head[word] != after.head[word]),
-        edits={word: edits for word in kept if (edits := _edits(before, after, word))},
+        edits={word: edits for word in kept if word in revised and (edits := _edits(before, after, word))},
     )
 
 
 def _edits(before: Sentence, after: Sentence, word: int) -> list[Edit]:
-    edits = []
-    for column in ("form", "lemma", "upos", "xpos", "deprel"):
-        old, new = getattr(before, column)[word], getattr(after, column)[word]
-        if old != new:
-            edits.append(Edit(column, old, new))
-    for prefix, old, new in (
-        ("", before.feats[word], after.feats[word]),
-        ("misc.", before.misc[word], after.misc[word]),
-    ):
-        if old != new:
-            was, now = (dict(item.partition("=")[::2] for item in fields.items(cell)) for cell in (old, new))
-            edits += [
-                Edit(prefix + key, was.get(key), now.get(key))
-                for key in was | now
-                if was.get(key) != now.get(key)
-            ]
-    return edits
+    was, now = before.fields_of(word), after.fields_of(word)
+    return [
+        Edit(field, was.get(field), now.get(field)) for field in was | now if was.get(field) != now.get(field)
+    ]
 
 
 def labels(*matches: Names) -> dict[int, list[str]]:

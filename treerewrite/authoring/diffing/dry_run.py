@@ -7,18 +7,16 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from treerewrite.authoring.diffing.changes import Changes, compare
-from treerewrite.compiler.program import Program
-from treerewrite.corpus.chunks import Chunk
+from treerewrite.corpus.chunks import Chunk, chunk_of
 from treerewrite.corpus.parallel import map_in_order
-from treerewrite.errors import ActionError, DataError, TreerewriteError, did_you_mean
-from treerewrite.language import syntax as ast
+from treerewrite.errors import ActionError, SentenceError, TreerewriteError, did_you_mean
+from treerewrite.matcher.program import Program
+from treerewrite.matcher.watchers import Names, Recorder
 from treerewrite.ruleset import Report, RuleSet
-from treerewrite.trees.layout import Layout
-from treerewrite.trees.reader import parse_sentence
+from treerewrite.ruleset.chunk_loop import Visitor, run_chunk
 from treerewrite.trees.sentence import Sentence
 from treerewrite.trees.writer import write_sentence
 
-Match = dict[str, int | list[int]]
 MAX_FAILURES = 20
 """So many failed sentences are kept. All are counted."""
 
@@ -28,7 +26,7 @@ class Difference(NamedTuple):
 
     before: Sentence
     after: Sentence
-    matches: list[Match]
+    matches: list[Names]
     counts: dict[str, int]
     """The matches of each rule that had any."""
     error: ActionError | None = None
@@ -38,27 +36,24 @@ class Difference(NamedTuple):
         return compare(self.before, self.after)
 
 
-class _Recorder:
-    def __init__(self, rules: list[ast.Rule], focus: int | None) -> None:
-        self.rules = rules
+class _Stages(Recorder):
+    """Records the matches of one rule or of all, and the sentence before the first and after the last."""
+
+    def __init__(self, names: tuple[str, ...], focus: int | None) -> None:
+        super().__init__()
+        self.names = names
         self.focus = focus
-        self.matches: list[Match] = []
         self.counts: Counter[str] = Counter()
         self.before: Sentence | None = None
         self.after: Sentence | None = None
 
-    def matched(self, rule: int, sentence: Sentence, words: Match) -> None:
+    def matched(self, rule: int, sentence: Sentence, words: Names) -> None:
         if self.focus in (None, rule):
+            super().matched(rule, sentence, words)
             self.before, self.after = self.before or sentence.copy(), None
-            self.matches.append(dict(words))
-            self.counts[str(self.rules[rule].name)] += 1
+            self.counts[self.names[rule]] += 1
         elif self.before:
             self.after = self.after or sentence.copy()
-
-    def acted(self, rule: int, action: int, sentence: Sentence, words: list[int]) -> None:
-        added = self.rules[rule].actions[action]
-        if self.focus in (None, rule) and isinstance(added, ast.Add) and added.word:
-            self.matches[-1][str(added.word)] = words[0]
 
 
 def difference(rules: RuleSet, sentence: Sentence, rule: str | None = None) -> Difference:
@@ -66,7 +61,7 @@ def difference(rules: RuleSet, sentence: Sentence, rule: str | None = None) -> D
 
     With `rule`, the others run too, but only its part is told: from before its first match to after its last.
     """
-    recorder = _Recorder(rules.file.rules, None if rule is None else rule_number(rules, rule))
+    recorder = _Stages(rules.names, None if rule is None else rule_number(rules, rule))
     work, error = sentence.copy(), None
     try:
         rules.run(work, recorder)
@@ -114,50 +109,43 @@ class Change(NamedTuple):
         return {**place, "rules": counts, "words": words, **texts}
 
 
-class _Pick(NamedTuple):
-    view: int | None
-    file: str
-    line: int
-    block: bytes
-    layout: Layout
+_Pick = tuple[int | None, Chunk]
+"""A view, and a sentence for it. A view is a rule's number, or None for all rules."""
+
+
+class _Picker(Visitor):
+    def __init__(self, views: frozenset[int | None], limit: float) -> None:
+        super().__init__()
+        self.room = dict.fromkeys(views, limit)
+        self.picks: list[_Pick] = []
+        self.failures: list[ActionError] = []
+
+    def matched(self, sentence: Sentence, fired: dict[int, int]) -> bool:
+        changed = write_sentence(sentence) != sentence.block
+        for view in (None, *fired) if changed else fired:
+            if self.room.get(view, 0) > 0:
+                self.room[view] -= 1
+                self.picks.append((view, chunk_of(sentence)))
+        return changed
+
+    def failed(self, error: SentenceError, block: bytes) -> None:
+        if not isinstance(error, ActionError):
+            raise error
+        self.failures.append(error)
 
 
 @dataclass(frozen=True)
 class _Counter:
-    """Runs on each chunk. A view is a rule's number, or None for all rules."""
+    """Runs on each chunk."""
 
     program: Program
     views: frozenset[int | None]
     limit: float
 
     def __call__(self, chunk: Chunk) -> tuple[Report, list[_Pick], list[ActionError]]:
-        names = self.program.names
-        report = Report(names)
-        picks, failures = [], []
-        taken: Counter[int | None] = Counter()
-        for block, line in zip(chunk.blocks(), chunk.lines(), strict=True):
-            try:
-                sentence = parse_sentence(block, chunk.layout)
-                report.sentences += bool(sentence.size)
-                report.words += sentence.size
-                fired = self.program.run(sentence)
-                changed = bool(fired) and write_sentence(sentence) != sentence.block
-            except (DataError, ActionError) as error:
-                chunk.locate(error, line)
-                if isinstance(error, DataError):
-                    raise
-                failures.append(error.with_traceback(None))
-                continue
-            report.changed += changed
-            for rule, count in fired.items():
-                report.matches[names[rule]] += count
-                report.sentences_matched[names[rule]] += 1
-            for view in (None, *fired) if changed else fired:
-                if view in self.views and taken[view] < self.limit:
-                    taken[view] += 1
-                    picks.append(_Pick(view, chunk.file, line, block, chunk.layout))
-        report.kept = len(failures)
-        return report, picks, failures[:MAX_FAILURES]
+        picker = _Picker(self.views, self.limit)
+        report = run_chunk(chunk.reader(), self.program, picker)
+        return report, picker.picks, picker.failures[:MAX_FAILURES]
 
 
 class DryRun:
@@ -183,10 +171,9 @@ class DryRun:
             for report, picks, failures in results:
                 self.report.add(report)
                 self.failures += failures[: MAX_FAILURES - len(self.failures)]
-                for view, file, line, block, layout in picks:
+                for view, chunk in picks:
                     if taken[view] < self._counter.limit:
                         taken[view] += 1
                         rule = None if view is None else self.rules.names[view]
-                        yield Change(
-                            rule, file, line, difference(self.rules, parse_sentence(block, layout), rule)
-                        )
+                        (sentence,) = chunk.sentences()
+                        yield Change(rule, chunk.file, chunk.line, difference(self.rules, sentence, rule))

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
-from treerewrite.authoring.probes import DEPREL, FORM, LEMMA, Probe, matches, queries
-from treerewrite.compiler.runtime import stands
+from treerewrite.authoring.probes import Probe, matches, queries, read
 from treerewrite.errors import Position
 from treerewrite.language import printing
 from treerewrite.language import syntax as ast
+from treerewrite.language.effects import DEPREL, FORM, LEMMA
 from treerewrite.ruleset import RuleSet
 from treerewrite.trees import vocabulary
 from treerewrite.trees.sentence import Sentence
@@ -83,12 +83,12 @@ class Inspector:
         return [self._failed(test, s, word, names) for test in failed]
 
     def _failed(self, test: ast.Test, s: Sentence, word: int, names: dict[str, int]) -> Obstacle:
-        found = self.probe.read(test.field, s, word)
+        found = read(s, word, test.field)
         has = _has(s, word, test.field, found)
         for part in (part for operand in test.operands for part in ast.parts_of(operand)):
             if isinstance(part, ast.Copy):
                 other = names[part.word]
-                has += f" and {_has(s, other, part.field, self.probe.read(part.field, s, other))}"
+                has += f" and {_has(s, other, part.field, read(s, other, part.field))}"
         fixed = next((fix for fix in _fixes(test, found) if self.probe.holds(fix, s, word, names)), None)
         fix = printing.test(fixed) if fixed else None
         message = f"{printing.test(test)} fails, as {has}" + (f". {fix} would match" if fix else "")
@@ -98,11 +98,11 @@ class Inspector:
         self, line: ast.Line, place: ast.Place, s: Sentence, names: dict[str, int]
     ) -> list[Obstacle]:
         word, other = names[line.name or ""], names[place.word]
-        if stands(s, word, other, place.after, place.phrase, place.adjacent):
+        if s.tree.stands(word, other, place.after, place.phrase, place.adjacent):
             return []
-        if stands(s, word, other, place.after, place.phrase, False):
+        if s.tree.stands(word, other, place.after, place.phrase, False):
             where = "is not next to"
-        elif place.phrase and stands(s, word, other, place.after, False, False):
+        elif place.phrase and s.tree.stands(word, other, place.after, False, False):
             where = "is inside"
         else:
             where = "comes before" if place.after else "comes after"
@@ -126,7 +126,7 @@ class Inspector:
             reason = f"{s.quote(base)} has no such {_NOUNS[line.relation]}"
             related = s.kids[base] if line.relation == "dep" else [s.head[base]] * (line.relation == "parent")
             if tests and related:
-                values = dict.fromkeys(self.probe.read(tests[0].field, s, word) for word in related)
+                values = dict.fromkeys(read(s, word, tests[0].field) for word in related)
                 if found := "|".join(printing.word(value) for value in values if value):
                     reason += f" ({_THOSE[line.relation]} {tests[0].field}={found})"
         # A word that passes some of the line's tests is nearer than none, and one that passes none is not.

@@ -10,8 +10,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from treerewrite.authoring.explaining.failed_conditions import Inspector, Obstacle
-from treerewrite.authoring.probes import Names, matches, queries
+from treerewrite.authoring.probes import matches, queries
 from treerewrite.language import syntax as ast
+from treerewrite.matcher.watchers import Names
 from treerewrite.ruleset import RuleSet
 from treerewrite.trees.sentence import Sentence
 

@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from treerewrite.authoring.explaining.near_misses import Miss, nearest_misses
-from treerewrite.authoring.probes import Names, involves, matches, queries
+from treerewrite.authoring.probes import involves, matches, queries
 from treerewrite.errors import ActionError, TreerewriteError, did_you_mean
 from treerewrite.language import syntax as ast
+from treerewrite.matcher.watchers import Names
 from treerewrite.ruleset import RuleSet
 from treerewrite.trees.fields import nfc
 from treerewrite.trees.sentence import Sentence
@@ -72,14 +73,12 @@ class _Recorder:
 
     def matched(self, rule: int, sentence: Sentence, words: Names) -> None:
         self.skip_to(None)
-        self.trace.firings.append(Firing(self.rules[rule], rule, dict(words), self.trace.after))
+        self.trace.firings.append(Firing(self.rules[rule], rule, words, self.trace.after))
 
     def acted(self, rule: int, action: int, sentence: Sentence, words: list[int]) -> None:
         self.skip_to(action)
         firing = self.trace.firings[-1]
         done, before = firing.rule.actions[action], firing.after
-        if isinstance(done, ast.Add) and done.word:
-            firing.names[done.word] = words[0]
         if sentence.edits == before.edits:
             firing.steps.append(Step(done, "no change", before, before))
             return
@@ -99,7 +98,6 @@ class _Recorder:
 
 def trace(rules: RuleSet, sentence: Sentence) -> Trace:
     """Run the rules on a copy of the sentence, and keep the tree after each action."""
-    sentence.index()
     found = Trace(sentence)
     recorder = _Recorder(rules.file.rules, found)
     try:

@@ -12,11 +12,11 @@ from treerewrite.authoring.lint.survey import Survey
 from treerewrite.authoring.testing.generator import Grower
 from treerewrite.authoring.testing.generator.domains import Domains
 from treerewrite.authoring.testing.violations import reason_of
-from treerewrite.compiler.expressions import is_local
 from treerewrite.errors import ActionError, did_you_mean
 from treerewrite.language import printing
 from treerewrite.language import syntax as ast
 from treerewrite.language.diagnostics import Remarks
+from treerewrite.language.effects import written_by
 from treerewrite.language.examples import to_sentence
 from treerewrite.ruleset import RuleSet
 from treerewrite.trees.sentence import Sentence
@@ -128,8 +128,7 @@ def _unattested(
     rule: ast.Rule, earlier: list[ast.Rule], seen: Survey, domains: Domains, never: str, remarks: Remarks
 ) -> bool:
     """Report a test that the rule needs and that no word of the corpus passes, if there is one."""
-    actions = [action for each in earlier for action in each.actions]
-    written = [setting for action in actions for setting in ast.settings_of(action)]
+    written = written_by(action for each in earlier for action in each.actions)
     for line in rule.pattern:
         if (
             not isinstance(line, ast.Line)
@@ -138,15 +137,13 @@ def _unattested(
             or len(line.brackets) != 1
         ):
             continue
-        for test in (test for test in line.brackets[0] if not test.negated and is_local(test)):
+        for test in (test for test in line.brackets[0] if not test.negated and test.is_local()):
             values = [s.value for s in written if s.field == test.field and s.value]
             known = seen.values.get(test.field, set())
-            made = [value.text for value in values if isinstance(value, ast.Literal)] + ["DUMMY"] * bool(
-                actions
-            )
+            made = [value.text for value in values if isinstance(value, ast.Literal)]
             if any(domains.passes(test.field, value, [test]) for value in (*made, *known)):
                 continue
-            if len(made) - bool(actions) == len(values):
+            if len(made) == len(values):
                 first = next((o.text for o in test.operands if isinstance(o, ast.Literal)), "")
                 hint = did_you_mean(first, known, 0.75) if first else ""
                 remarks.warning(

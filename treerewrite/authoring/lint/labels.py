@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from treerewrite.authoring.probes import DEPREL, UPOS
 from treerewrite.errors import Position, did_you_mean
 from treerewrite.language import syntax as ast
 from treerewrite.language.diagnostics import Remarks
+from treerewrite.language.effects import DEPREL, UPOS
 from treerewrite.trees import inventory, vocabulary
 from treerewrite.trees.fields import universal
 

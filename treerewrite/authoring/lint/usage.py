@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from treerewrite.authoring.lint.labels import own_templates
-from treerewrite.authoring.probes import DEPREL, FORM, LEMMA
 from treerewrite.language import syntax as ast
 from treerewrite.language.diagnostics import Remarks
+from treerewrite.language.effects import DEPREL, FORM, LEMMA
 from treerewrite.language.parser import parse
 from treerewrite.typology import library
 

@@ -1,48 +1,35 @@
-"""Bytes that a sentence must hold for a pattern to match, so that a search need not read the others."""
+"""Bytes that a chunk must hold for a pattern to match, so that a search need not read the others."""
 
 from collections.abc import Mapping
 from functools import cache
 from itertools import chain, groupby, pairwise
 from unicodedata import category, normalize
 
+from treerewrite.compiler import optimiser
 from treerewrite.language import syntax as ast
 
 Need = tuple[bytes, ...]
 """One of these must be there."""
 
 _MOST = 8
-"""Looking for more texts than this costs about as much as reading the sentence."""
+"""Looking for more texts than this costs about as much as reading the chunk."""
 _ALIASES = ((0x340, 0x388), (0x1F71, 0x2002), (0x2126, 0x212C), (0x2329, 0x232B), (0xF900, 0xFB00))
 _CJK_ALIASES = (0x2F800, 0x2FA1E)
-_EVERYWHERE = {b"NOUN", b"VERB", b"PUNCT", b"ADP", b"root", b"punct", b"case", b"nsubj"}
 
 
 def needs(pattern: ast.Pattern, lists: Mapping[str, frozenset[str]]) -> list[Need]:
     """What the pattern cannot do without, the likely rarest first."""
-    found: list[Need] = []
-    for line in pattern:
-        if isinstance(line, ast.Either):
-            found += _any_of([needs(each, lists) for each in line.alternatives])
-        elif isinstance(line, ast.Line) and not line.prefix:
-            found += _any_of([[n for t in tests if (n := _need(t, lists))] for tests in line.brackets])
-    return sorted({need for need in found if _EVERYWHERE.isdisjoint(need)}, key=_commonness)
-
-
-def _commonness(need: Need) -> tuple[int, Need]:
-    return len(need) - min(map(len, need)), need
-
-
-def _any_of(ways: list[list[Need]]) -> list[Need]:
-    if len(ways) == 1:
-        return ways[0]
-    if not ways or not all(ways):
-        return []
-    either = tuple(sorted({text for way in ways for text in min(way, key=_commonness)}))
-    return [either] if len(either) <= _MOST else []
+    found = []
+    for tests in filter(optimiser.is_telling, optimiser.needs(pattern)):
+        ways = [_need(test, lists) for test in tests]
+        texts = {text for way in ways for text in way}
+        if all(ways) and len(texts) <= _MOST:
+            found.append(tuple(sorted(texts)))
+    return found
 
 
 def _need(test: ast.Test, lists: Mapping[str, frozenset[str]]) -> Need:
-    if test.negated or test.loose:
+    if test.loose:
         return ()
     texts = {test.field.name} if not test.operands and test.field.kind in ("feature", "misc") else set()
     for operand in test.operands:

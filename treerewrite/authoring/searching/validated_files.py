@@ -30,7 +30,7 @@ def _recorded() -> list[Stamp]:
     return kept if isinstance(kept, list) else []
 
 
-class Soundness:
+class ValidatedFiles:
     """Make it before reading the files. `known` has those that were sound and have not changed since."""
 
     def __init__(self, files: Iterable[str], encoding: str) -> None:

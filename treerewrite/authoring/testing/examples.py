@@ -6,7 +6,7 @@ from functools import partial
 from typing import Literal
 
 from treerewrite.authoring.explaining.near_misses import Miss, nearest_misses
-from treerewrite.authoring.probes import Probe, alone, matches, queries
+from treerewrite.authoring.probes import alone, matches, queries, read
 from treerewrite.authoring.testing.violations import Judge
 from treerewrite.errors import Position, RuleError
 from treerewrite.language import printing
@@ -124,14 +124,14 @@ def _difference(example: ast.Example, after: Sentence, file: ast.RuleFile) -> st
         return f'the result is "{" ".join(forms)}", not "{" ".join(expected)}"'
     if isinstance(wanted, str):
         return None
-    probe, model = Probe(file), to_sentence(wanted)
+    model = to_sentence(wanted)
     for nth, (want, word) in enumerate(zip(wanted, words, strict=True), 1):
         place = f"'{word.form}' (word {nth} of the result)"
         if word.head != want.head:
             return f"{place} has the head {word.head}, not {want.head}"
         compared = [ast.Field("column", "deprel"), ast.Field("column", "upos")]
         for field in compared + [setting.field for setting in want.settings]:
-            got, due = probe.read(field, after, after.order[nth - 1]), probe.read(field, model, nth)
+            got, due = read(after, after.order[nth - 1], field), read(model, nth, field)
             if got != due:
                 has = f"{field}={printing.word(got)}" if got else f"no {field}"
                 return f"{place} has {has}, " + (

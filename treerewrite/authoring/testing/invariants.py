@@ -11,7 +11,8 @@ from treerewrite.ruleset import RuleSet
 from treerewrite.trees.fields import universal
 from treerewrite.trees.projectivity import non_projective
 from treerewrite.trees.reader import parse_sentence
-from treerewrite.trees.sentence import GONE, Sentence
+from treerewrite.trees.sentence import Sentence
+from treerewrite.trees.tree import GONE
 from treerewrite.trees.writer import write_sentence
 
 CONTENT_TAGS = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM"})
@@ -33,7 +34,7 @@ def one_valid_tree(before: Sentence, after: Sentence) -> str | None:
 
 
 def _root_fault(s: Sentence) -> str | None:
-    roots = s.index()[0]
+    roots = s.kids[0]
     if len(roots) != 1:
         return f"the result has {len(roots)} roots"
     wrong = (w for w in s.order if (universal(s.deprel[w]) == "root") != (w == roots[0]))
@@ -42,14 +43,12 @@ def _root_fault(s: Sentence) -> str | None:
 
 def keeps_content_words(before: Sentence, after: Sentence) -> str | None:
     """No noun, name, verb, adjective, adverb or numeral is deleted."""
-    before.index()
     lost = (w for w in before.order if before.upos[w] in CONTENT_TAGS and after.head[w] == GONE)
     return next((f"the {before.upos[w]} {before.quote(w)} is deleted" for w in lost), None)
 
 
 def keeps_order(before: Sentence, after: Sentence) -> str | None:
     """The words that remain are in the order that they had."""
-    before.index(), after.index()
     kept = [word for word in before.order if after.head[word] != GONE]
     swapped = ((a, b) for a, b in pairwise(kept) if after.rank[a] > after.rank[b])
     return next((f"{before.quote(b)} now comes before {before.quote(a)}" for a, b in swapped), None)
@@ -75,7 +74,6 @@ def at_most_one_object(before: Sentence, after: Sentence) -> str | None:
 
 def _at_most_one(what: str, relations: set[str], before: Sentence, after: Sentence) -> str | None:
     def doubled(s: Sentence) -> str | None:
-        s.index()
         seen: dict[int, int] = {}
         for word in s.order:
             if universal(s.deprel[word]) in relations and not s.deprel[word].endswith(":outer"):

@@ -6,7 +6,8 @@ from treerewrite.authoring.testing.violations import Judge, Violation
 from treerewrite.errors import EditError
 from treerewrite.trees import fields, vocabulary
 from treerewrite.trees.reader import build_sentence
-from treerewrite.trees.sentence import Sentence, Word
+from treerewrite.trees.sentence import Sentence
+from treerewrite.trees.word import Word
 
 _MAX_WORDS_TRIED = 300_000
 """Shrinking stops when the trees that it tried have this many words together."""
@@ -51,7 +52,7 @@ def _smaller(s: Sentence) -> Iterator[Sentence]:
 
 def _fewer_words(s: Sentence) -> Iterator[list[Word]]:
     """The biggest steps first: one phrase alone, a phrase less, and a word less."""
-    words, walk = s.words(), s.phrase(0)[1:]
+    words, walk = s.words(), s.tree.walk()
     dependents = [word for word in walk if s.head[word]]
     for top in dependents:
         kept = sorted(s.phrase(top))

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from treerewrite.authoring.explaining.near_misses import nearest_misses
-from treerewrite.authoring.probes import Names, matches, put, queries
+from treerewrite.authoring.probes import matches, put, queries
 from treerewrite.authoring.testing import invariants
 from treerewrite.errors import ActionError, Position
 from treerewrite.language import syntax as ast
+from treerewrite.matcher.watchers import Names
 from treerewrite.ruleset import RuleSet
 from treerewrite.trees.sentence import Sentence
 
@@ -65,12 +66,10 @@ class _Yields:
     def matched(self, rule: int, sentence: Sentence, words: Names) -> None:
         self.settle(sentence)
         if self.rules[rule].yields:
-            self.pending, self.names = self.rules[rule], dict(words)
+            self.pending, self.names = self.rules[rule], words
 
     def acted(self, rule: int, action: int, sentence: Sentence, words: list[int]) -> None:
-        done = self.pending and self.pending.actions[action]
-        if isinstance(done, ast.Add) and done.word:
-            self.names[done.word] = words[0]
+        pass
 
     def settle(self, sentence: Sentence) -> None:
         rule, self.pending = self.pending, None
@@ -125,7 +124,6 @@ class Judge:
     def judge(self, before: Sentence, explain: bool = True) -> Verdict:
         """Run the rules on a copy. Without `explain`, a broken `yields` comes sooner, but with no reason."""
         after, yields = before.copy(), self._yields
-        after.index()
         try:
             if yields:
                 yields.pending = None

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple, Self
 
-from treerewrite.corpus.treebank import heads_in_order
 from treerewrite.formats.columns import column
 from treerewrite.trees.fields import universal
 from treerewrite.trees.sentence import Sentence
@@ -19,4 +18,4 @@ class Tree(NamedTuple):
     @classmethod
     def of(cls, sentence: Sentence) -> Self:
         relations = list(map(universal, column(sentence, "deprel")))
-        return cls(column(sentence, "upos"), column(sentence, "feats"), heads_in_order(sentence), relations)
+        return cls(column(sentence, "upos"), column(sentence, "feats"), sentence.heads_in_order(), relations)

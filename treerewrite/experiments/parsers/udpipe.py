@@ -8,7 +8,8 @@ from treerewrite.experiments.parsers.trees import Tree
 from treerewrite.formats.parsing import Parser
 from treerewrite.formats.training import NONE, Recipe, train_model
 from treerewrite.trees.reader import build_sentence
-from treerewrite.trees.sentence import Sentence, Word
+from treerewrite.trees.sentence import Sentence
+from treerewrite.trees.word import Word
 
 
 class UdpipeParser:

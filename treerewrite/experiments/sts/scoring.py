@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from treerewrite.measures.significance import SAMPLES, paired_bootstrap
+from treerewrite.measures.before_after import SAMPLES
+from treerewrite.measures.significance import paired_bootstrap
 
 
 def pearson(predicted: ArrayLike, gold: ArrayLike) -> NDArray[np.float64]:

@@ -72,7 +72,7 @@ def evaluate(parser: Trained, gold: list[Sentence]) -> dict[str, Any]:
     """UAS and LAS in per cent of all words, and each sentence's number of right labelled arcs."""
     predicted = parser.parse(list(map(Tree.of, gold)))
     pairs = [
-        ([truth], [truth._replace(heads=tree.heads, relations=tree.deprels)])
+        ([truth], [truth.with_arcs(tree.heads, tree.deprels)])
         for truth, tree in zip(parses(Shape(), gold), predicted, strict=True)
     ]
     total = attachment(pairs)

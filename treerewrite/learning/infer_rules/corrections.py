@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from math import sqrt
 from typing import NamedTuple
 
@@ -12,6 +12,8 @@ from treerewrite.trees import fields
 from treerewrite.trees.sentence import Sentence
 
 COLUMNS = ("deprel", "upos", "xpos", "lemma", "form")
+
+_FIELDS_KEPT_BY_ENGINE = frozenset(f"misc.{key}" for key in KEPT_BY_ENGINE)
 
 
 class Fault(NamedTuple):
@@ -32,17 +34,13 @@ def weight(faults: Iterable[Fault]) -> float:
     return len(kinds) - kinds.count("order") + sqrt(kinds.count("order"))
 
 
-@lru_cache(1 << 14)
-def _items(cell: str, prefix: str) -> dict[str, str]:
-    items = (item.partition("=") for item in fields.items(fields.nfc(cell)))
-    return {prefix + key: value for key, _, value in items if not (prefix and key in KEPT_BY_ENGINE)}
-
-
 def values_of(s: Sentence, word: int) -> dict[str, str]:
     """Each field that the word has, under the name that a rule gives it."""
-    cells = ((name, getattr(s, name)[word]) for name in COLUMNS)
-    columns = {name: fields.nfc(cell) for name, cell in cells if cell != "_" or name == "form"}
-    return columns | _items(s.feats[word], "") | _items(s.misc[word], "misc.")
+    return {
+        fields.nfc(name): fields.nfc(value)
+        for name, value in s.fields_of(word).items()
+        if (value != "_" or name == "form" or name not in COLUMNS) and name not in _FIELDS_KEPT_BY_ENGINE
+    }
 
 
 class Correction:
@@ -89,8 +87,8 @@ class Correction:
         s, goal = rewritten, self.goal
         image = {word: fellow for word, fellow in self.image.items() if not word or s.head[word] >= 0}
         missing = [word for word in goal.order if word not in self.origin]
-        for word in s.top_down(range(len(self.sentence.head), len(s.head))):
-            before = sum(other in image for other in s.order[: s.place(word)])
+        for word in (word for word in s.tree.walk() if word >= len(self.sentence.head)):
+            before = sum(other in image for other in s.order[: s.order.index(word)])
             known = set(image.values())
             fellows = [
                 (goal.head[y] != image.get(s.head[word]), abs(sum(0 < z < y for z in known) - before), y)

@@ -5,11 +5,11 @@ from difflib import SequenceMatcher
 from itertools import permutations, product
 from typing import NamedTuple
 
-from treerewrite.compiler.runtime import recased
 from treerewrite.language import syntax as ast
 from treerewrite.learning.conditions import can_spell, field_named
 from treerewrite.learning.drafts import setting
 from treerewrite.learning.infer_rules.corrections import COLUMNS, Correction, Fault, values_of
+from treerewrite.matcher.values import recased
 from treerewrite.trees.fields import universal
 
 SUBJECT, OTHER, NEW = "0", "1", "new"
@@ -104,7 +104,7 @@ def _attachments(c: Correction, word: int) -> Iterator[Edit]:
     old, fellow = s.head[word], c.image[word]
     new = c.origin.get(goal.head[fellow])
     if old in c.image:
-        rises = goal.is_below(c.image[old], fellow)
+        rises = goal.tree.is_below(c.image[old], fellow)
     else:
         rises = new == s.head[old] and (not new or s.deprel[old] == goal.deprel[fellow])
     if old and rises:
@@ -114,7 +114,7 @@ def _attachments(c: Correction, word: int) -> Iterator[Edit]:
         if old in c.image:
             actions += _relabelling(OTHER, goal.deprel[c.image[old]])
         yield Edit(actions, (word, old))
-    if old and new and not s.is_below(new, word):
+    if old and new and not s.tree.is_below(new, word):
         yield Edit((ast.Change(SUBJECT, head=OTHER),), (word, new), 3)
 
 
@@ -128,7 +128,7 @@ def _additions(c: Correction, new: int) -> Iterator[Edit]:
     if head is None or not all(can_spell(name, text) for name, text in values.items()):
         return
     settings = tuple(setting(name, None if text == "_" else text) for name, text in values.items())
-    below = [w for w in s.kids[head] if w in c.image and goal.is_below(c.image[w], new)]
+    below = [w for w in s.kids[head] if w in c.image and goal.tree.is_below(c.image[w], new)]
     for word in below:
         inherited = not head or s.deprel[word] == goal.deprel[new]
         own = tuple(item for item in settings if not (inherited and str(item.field) == "deprel"))
@@ -148,14 +148,13 @@ def _places(c: Correction, new: int, head: int) -> Iterator[tuple[ast.Place, tup
         True: next((c.origin[y] for y in reversed(known) if y < new), 0),
         False: next((c.origin[y] for y in known if y > new), 0),
     }
-    doomed = [word for word in s.order if word not in c.image]
     found = False
     for anchor in (head, *s.kids[head]):
         name, words = (SUBJECT, (head,)) if anchor == head else (OTHER, (head, anchor))
         for after in (False, True):
             for phrase in (True, False) if anchor == head else (True,):
-                edge = s.edge(anchor, after, doomed) if phrase else anchor
-                if edge and edge == sides[after]:
+                staying = [word for word in s.phrase(anchor) if word in c.image] if phrase else [anchor]
+                if staying and staying[-1 if after else 0] == sides[after]:
                     found = True
                     yield (
                         ast.Place(after, name, phrase),
@@ -173,7 +172,7 @@ def _moves(c: Correction) -> Iterator[Edit]:
         kids = [kid for kid in s.kids[head] if kid in image and c.goal.head[image[kid]] == image.get(head)]
         if not kids:
             continue
-        now = sorted([head, *kids], key=s.key)
+        now = sorted([head, *kids], key=s.tree.rank)
         due = sorted(now, key=image.__getitem__)
         if now != due:
             yield from _moves_in_family(head, now, due)

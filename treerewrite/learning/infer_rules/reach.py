@@ -9,7 +9,6 @@ from treerewrite.corpus.sources import Inputs, Progress
 from treerewrite.errors import ActionError
 from treerewrite.learning.infer_rules.inference import Inference
 from treerewrite.ruleset import Report
-from treerewrite.trees.layout import FORM
 
 SHOWN = 5
 
@@ -42,6 +41,6 @@ def elsewhere(
     changes: dict[str, list[Change]] = {name: [] for name in names}
     for change in run.changes(read_chunks(corpus, encoding, progress), jobs):
         listed = changes[change.rule or ""]
-        if len(listed) < limit and tuple(change.difference.before.original(FORM)) not in inference.sources:
+        if len(listed) < limit and change.difference.before.form not in inference.sources:
             listed.append(change)
     return Reach(run.report, changes, run.failures)

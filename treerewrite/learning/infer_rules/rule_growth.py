@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from treerewrite.language import syntax as ast
 from treerewrite.learning.conditions import Condition, all_facts
-from treerewrite.learning.drafts import Draft, Names, Role, name_of, renamed
+from treerewrite.learning.drafts import Draft, Role, name_of, renamed
 from treerewrite.learning.infer_rules.condition_search import Instance, common, separate
 from treerewrite.learning.infer_rules.edits import NEW, Edit, edits_of
 from treerewrite.learning.infer_rules.seed_rules import SAMPLE, holds
 from treerewrite.learning.infer_rules.workbench import MAX_ROLES, Outcome, Workbench
+from treerewrite.matcher.watchers import Names
 from treerewrite.trees.sentence import Sentence
 
 TOGETHER = 0.8

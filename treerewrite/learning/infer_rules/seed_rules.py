@@ -5,13 +5,16 @@ from dataclasses import replace
 from itertools import islice
 from random import Random
 
-from treerewrite.compiler.runtime import joined, recased
+from librt.vecs import vec
+from mypy_extensions import i64
+
 from treerewrite.language import syntax as ast
 from treerewrite.learning.conditions import Condition, having
 from treerewrite.learning.drafts import Draft, Role
 from treerewrite.learning.infer_rules.condition_search import Instance, common, separate
 from treerewrite.learning.infer_rules.corrections import values_of
 from treerewrite.learning.infer_rules.workbench import Outcome, Seed, Site, Workbench
+from treerewrite.matcher.values import joined, recased
 from treerewrite.trees.sentence import Sentence
 
 SAMPLE = 600
@@ -138,7 +141,7 @@ def _is_idle(bench: Workbench, seed: Seed, site: Site) -> bool:
     action, s = seed.actions[0], bench.corrections[site.sentence].sentence
     if isinstance(action, ast.Move):
         moved, (word, anchor) = s.copy(), (site.words[role] for role in seed.filled)
-        moved.move([word], action.phrase, anchor, action.place.phrase, action.place.after)
+        moved.move(vec[i64]([word]), action.phrase, anchor, action.place.phrase, action.place.after)
         return moved.edits == s.edits
     if not isinstance(action, ast.Change) or action.head:
         return False
@@ -154,7 +157,7 @@ def _value(value: ast.Value | None, s: Sentence, words: Sequence[int]) -> str | 
         case ast.Copy():
             return values_of(s, words[int(value.word)]).get(str(value.field))
         case ast.Text():
-            return joined(*(_value(part, s, words) for part in value.parts))
+            return joined([_value(part, s, words) for part in value.parts])
         case ast.Call():
             return recased(value.name, _value(value.argument, s, words))
     return None

@@ -8,10 +8,11 @@ from typing import NamedTuple
 from treerewrite.errors import ActionError
 from treerewrite.language import syntax as ast
 from treerewrite.learning.conditions import true_of
-from treerewrite.learning.drafts import ABOVE, Draft, Names, Recorder, Role, name_of, renamed
+from treerewrite.learning.drafts import ABOVE, Draft, Role, name_of, renamed
 from treerewrite.learning.infer_rules.condition_search import Instance
 from treerewrite.learning.infer_rules.corrections import Correction, Fault, weight
 from treerewrite.learning.infer_rules.edits import NEW, Edit, edits_of
+from treerewrite.matcher.watchers import Names, Recorder
 from treerewrite.trees.sentence import Sentence
 
 MAX_ROLES = 7
@@ -111,24 +112,24 @@ class Workbench:
         for place in range(len(self.corrections)) if places is None else places:
             s = self.corrections[place].sentence
             if run(s, found):
-                yield from dict.fromkeys(Site(place, draft.words(s, names)) for names in found)
-                found.clear()
+                yield from dict.fromkeys(Site(place, draft.words(s, names)) for names in found.matches)
+                found.matches.clear()
 
     def attempt(self, draft: Draft, places: Iterable[int]) -> Outcome:
         """Run the draft on copies of these sentences, which must include all that it can match."""
         run, outcome = draft.compiled().run, Outcome(draft, {}, {}, {}, 0.0)
         for place in places:
             before = self.corrections[place]
-            rewritten, found = before.sentence.copy(), Recorder(draft.actions)
+            rewritten, found = before.sentence.copy(), Recorder()
             try:
                 run(rewritten, found)
             except ActionError:
-                outcome.matches[place], outcome.broken[place] = found, frozenset()
+                outcome.matches[place], outcome.broken[place] = found.matches, frozenset()
                 continue
             if rewritten.edits != before.sentence.edits:
                 after = outcome.results[place] = before.after(rewritten)
                 # An `every` line also matches where it finds no word to act on.
-                acted = (names for names in found if any(names.get(a.word or "") for a in draft.actions))
+                acted = (n for n in found.matches if any(n.get(a.word or "") for a in draft.actions))
                 outcome.matches[place] = list(acted)
                 outcome.mended += weight(before.faults - after.faults)
                 if broken := after.faults - before.faults:

@@ -19,7 +19,7 @@ from treerewrite.learning.learn_rules.rule_score import (
 )
 from treerewrite.learning.learn_rules.target_order import have_a_say
 from treerewrite.learning.learn_rules.trials import Trials
-from treerewrite.measures.edit_distance.kernel import Array
+from treerewrite.measures.edit_distance.forest import Array
 from treerewrite.trees.fields import fold
 from treerewrite.trees.sentence import Sentence
 

@@ -25,7 +25,7 @@ from treerewrite.learning.learn_rules.rule_score import (
 from treerewrite.learning.learn_rules.safety import Deletable
 from treerewrite.learning.learn_rules.target_order import Habits
 from treerewrite.learning.learn_rules.trials import Trials
-from treerewrite.measures.edit_distance.kernel import Array
+from treerewrite.measures.edit_distance.forest import Array
 from treerewrite.trees.sentence import Sentence
 
 PARTS = 8

@@ -19,7 +19,7 @@ from treerewrite.learning.learn_rules.greedy_search import Climb, Step
 from treerewrite.learning.learn_rules.objectives import Crossings, Distances, Gauge
 from treerewrite.learning.reading import trees
 from treerewrite.measures.alignments import Links, check_alignments, read_alignments
-from treerewrite.measures.edit_distance.kernel import Array
+from treerewrite.measures.edit_distance.forest import Array
 from treerewrite.measures.pairing import pair
 from treerewrite.resources import RULES
 from treerewrite.ruleset import RuleSet, compile, load

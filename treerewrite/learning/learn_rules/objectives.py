@@ -7,18 +7,20 @@ from itertools import count
 from typing import Protocol, TypeAlias
 
 import numpy as np
+from librt.vecs import vec
+from mypy_extensions import i64
 
 from treerewrite.measures.alignments import Links, crossings, follow
 from treerewrite.measures.edit_distance.forest import (
+    Array,
     Forest,
-    assemble,
     distances,
     mappings,
     normalised,
     prepare,
 )
-from treerewrite.measures.edit_distance.kernel import Array
-from treerewrite.measures.shapes import HEAD_AWARE, Flat
+from treerewrite.measures.edit_distance.postorder import MARK
+from treerewrite.measures.shapes import HEAD_AWARE
 from treerewrite.measures.significance import unrelated
 from treerewrite.trees.sentence import Sentence
 
@@ -28,7 +30,10 @@ Numbers: TypeAlias = "array[int]"
 
 
 def numbers(values: Iterable[int] = ()) -> Numbers:
-    return array("i", values)
+    return array("q", values)
+
+
+_column = vec[i64]
 
 
 Sketch = tuple[int, Numbers, Numbers, Numbers]
@@ -51,7 +56,7 @@ class Distances:
 
     def __init__(self, targets: Sequence[Sentence], seed: int) -> None:
         self.targets = targets
-        self.codes: dict[str, int] = defaultdict(count().__next__)
+        self.codes: dict[str, int] = defaultdict(count(MARK + 1).__next__)
         self._forest = prepare(targets, HEAD_AWARE)
         self._others = [unrelated(self._forest.sizes, seed + draw) for draw in range(DRAWS)]
 
@@ -67,12 +72,11 @@ class Distances:
         return mean
 
     def estimate(self, sketches: Sequence[Sketch]) -> Array:
-        places, heads, labels, orders = zip(*sketches, strict=True)
-        flat = Flat(
-            numbers(map(len, heads)), _joined(heads), _joined(labels), list(self.codes),
-            numbers(map(len, orders)), _joined(orders),
-        )  # fmt: skip
-        return self._figures(assemble([flat], HEAD_AWARE), places)
+        forest = prepare([], HEAD_AWARE)
+        forest.trees.codes.update(self.codes)
+        for _, heads, labels, order in sketches:
+            forest.trees.add(_column(heads), _column(labels), _column(order))
+        return self._figures(forest, [place for place, _, _, _ in sketches])
 
     def images(self, sentences: Sequence[Sentence], places: Sequence[int]) -> list[dict[int, int]]:
         """The edit mapping of each sentence to its translation."""
@@ -83,16 +87,12 @@ class Distances:
         return np.array([raw, normalised(raw, forest, self._forest, None, places)])
 
 
-def _joined(columns: Sequence[Numbers]) -> Numbers:
-    return array("i", b"".join(columns))
-
-
 class Crossings:
     names: tuple[str, ...] = ("crossings",)
 
     def __init__(self, alignments: Sequence[Links]) -> None:
         self.alignments = alignments
-        self.codes: dict[str, int] = defaultdict(count().__next__)
+        self.codes: dict[str, int] = defaultdict(count(MARK + 1).__next__)
 
     def measure(self, sentences: Sequence[Sentence], places: Sequence[int]) -> Array:
         return self._figures(zip(places, (s.order for s in sentences), strict=True))

@@ -39,7 +39,7 @@ class Outline:
         self.heads, self.labels = numbers(s.head), numbers(map(codes.__getitem__, self.relations))
         members = {word: family_of(s, word) for word in s.order}
         phrases: dict[int, list[int]] = {}
-        for head in reversed(s.phrase(0)[1:]):
+        for head in reversed(list(s.tree.walk())):
             phrases[head] = list(chain.from_iterable(phrases.get(w, [w]) for w in members[head]))
         self.order = numbers(chain.from_iterable(phrases[root] for root in s.kids[0]))
         self.groups = []

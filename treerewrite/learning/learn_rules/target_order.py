@@ -23,7 +23,7 @@ def have_a_say(fit: float) -> bool:
 
 def family_of(s: Sentence, head: int) -> list[int]:
     """A word and its dependents, in order."""
-    return sorted([head, *s.kids[head]], key=s.key)
+    return sorted([head, *s.kids[head]], key=s.tree.rank)
 
 
 def _members(s: Sentence, head: int) -> list[str]:

@@ -1,208 +1,219 @@
-"""Zhang and Shasha's tree edit distance with unit costs, compiled.
-
-Trees are arrays in postorder: each node's `label`, and `left`, the first node of its subtree.
+"""Zhang and Shasha's tree edit distance with unit costs.
 
 The recurrence is turned round to maximise a score. Mapping two nodes saves a deletion and an insertion, less
-a relabelling if their labels differ, so the distance is both sizes less the best score. `gain[x, y]` is the
+a relabelling if their labels differ, so the distance is both sizes less the best score. `gains[x, y]` is the
 best score of two subtrees given that x maps to y. That has three benefits:
 
 - With a leaf on either side the gain is known at once, so only keyroots with children need a table.
 - A row of gains depends only on the row before. So the tables of one keyroot against *all* keyroots of the
-  other tree lie side by side, and a row of them is one long loop without a branch. Each table starts from a
-  floor above all that its left neighbour can reach, which restarts the running maximum.
+  other tree lie side by side, and a row of them is one long loop. Each table starts from a floor above all
+  that its left neighbour can reach, which restarts the running maximum.
 - Only rows from before a subtree that is still open are needed again, so rows form a short stack.
 
 Mirroring both trees keeps their distance, and each pair is taken in the direction that has fewer cells.
-Indexes in the hot loops are unsigned, which spares numba's test for negative ones.
 """
 
-from typing import Any
+from typing import Final, final
 
-import numpy as np
-from numpy import uint64 as unsigned
-from numpy.typing import NDArray
+from librt.vecs import extend, vec
+from mypy_extensions import i32, i64
 
-from treerewrite.measures.edit_distance.jit import compiled
+from treerewrite.errors import TreerewriteError
+from treerewrite.interrupts import poll
+from treerewrite.measures.edit_distance.postorder import MARK, Postorder, Side, find_tops
 
-Array = NDArray[Any]
-
-MARK = 0
-"""The label of the leaf that marks a head's place among its dependents."""
-
-
-@compiled
-def build(
-    slots: Array, heads: Array, labels: Array, listed: Array, orders: Array, head_aware: bool,
-    starts: Array, label: Array, left: Array, words: Array, width: Array, work: Array,
-) -> None:  # fmt: skip
-    """Fill the arrays from `starts` on with the trees of a `Flat`. Row 1 of each is for the mirror image."""
-    size, depth, first, order, marked = work[0], work[1], work[2], work[3], work[4]
-    column = taken = node = 0
-    for tree in range(len(slots)):
-        count = listed[tree] or slots[tree] - 1
-        for word in range(slots[tree]):
-            size[word], depth[word], marked[word] = 1, -1, 0
-        depth[0] = kept = 0
-        for nth in range(count):
-            word = orders[taken + nth] if listed[tree] else nth + 1
-            if labels[column + word] >= 0:
-                order[kept] = word
-                kept += 1
-                head = heads[column + word]
-                while head and labels[column + head] < 0:
-                    head = heads[column + head]
-                heads[column + word] = head
-                if head_aware and head:
-                    marked[head] = 1
-        for nth in range(kept):
-            word = head = order[nth]
-            size[word] += marked[word]
-            depth[word] = 0
-            while head:
-                head = heads[column + head]
-                size[head] += 1 + marked[word]
-                depth[word] += 1
-        # Where each subtree starts within its head's, and each mark. `filled` is the room given out.
-        filled, offset, mark = work[5], work[6], work[7]
-        for word in range(slots[tree]):
-            filled[word] = 0
-        for nth in range(kept):
-            word = order[nth]
-            head = heads[column + word]
-            offset[word], mark[word] = filled[head], filled[word]
-            filled[head] += size[word]
-            filled[word] += marked[word]
-        total = size[0] - 1
-        for nth in range(kept):
-            word = head = order[nth]
-            first[word] = 0
-            while head:
-                first[word] += offset[head]
-                head = heads[column + head]
-            for is_mark in range(1 + marked[word]):
-                begin = first[word] + is_mark * mark[word]
-                extent = 1 if is_mark else size[word]
-                at = begin + extent - 1
-                mirrored = total - begin - depth[word] - is_mark  # Preorder, backwards.
-                label[0, node + at] = label[1, node + mirrored] = MARK if is_mark else labels[column + word]
-                left[0, node + at], left[1, node + mirrored] = begin, mirrored - extent + 1
-                words[node + at] = 0 if is_mark else word
-        for side in range(2):
-            top, columns = work[5], 0
-            for at in range(total):
-                top[at] = top[left[side, node + at]] = at
-            top[0] = total
-            for at in range(total):
-                if top[at] > at or not at:
-                    columns += top[at] - at + 1
-            width[side, tree] = max(columns, 1)
-        column += slots[tree]
-        taken += listed[tree]
-        node += total
-        starts[tree + 1] = node
+MAX_CELLS: Final = 1 << 28
+"""The most that the sizes of two trees may multiply to. Their table then takes 1 GiB."""
+_CELLS_BETWEEN_POLLS: Final = 1 << 22
+_NO_LABEL: Final = -1
 
 
-@compiled
-def compare(
-    starts_a: Array, label_a: Array, left_a: Array, starts_b: Array, label_b: Array, left_b: Array,
-    rename: Array, trees_a: Array, trees_b: Array, sides: Array,
-    gain: Array, rows: Array, columns: Array, work: Array, found: Array,
-) -> None:  # fmt: skip
-    """The distance of each pair, into `found`. `rename` gives b's labels in a's numbering."""
-    node, back = columns[0], columns[1]
-    top, level, below, floor, label = work[0], work[1], work[2], work[3], work[4]
-    for pair in range(len(found)):
-        side = sides[pair]
-        a, b = starts_a[trees_a[pair]], starts_b[trees_b[pair]]
-        n, m = starts_a[trees_a[pair] + 1] - a, starts_b[trees_b[pair] + 1] - b
-        if not n or not m:
-            found[pair] = n + m
-            continue
+@final
+class Comparison:
+    """Compares trees of `a` with trees of `b`, in buffers that are large enough for each of some pairs."""
 
-        # Lay out b's tables. Each has a column for the empty forest, whose node is a spare one with no gain.
-        # An imagined root above each tree lets it be a forest, and makes the first table the answer's.
-        for y in range(m):
-            top[y] = top[left_b[side, b + y]] = y
-            label[y] = rename[label_b[side, b + y]]
-            below[y] = floor[y] = 0
-        top[0] = m
-        width = 0
-        for first in range(m):
-            last = top[first]
-            if last > first:
-                node[width], back[width], rows[width] = m, width, 2 * width
-                for y in range(first, last):
-                    at = unsigned(width + 1 + y - first)
-                    node[at], rows[at] = y, 2 * width
-                    back[at] = width + left_b[side, unsigned(b + y)] - first
-                level[first] = width
-                width += last - first + 1
-        for y in range(m):
-            first = left_b[side, b + y]
-            if first < y:
-                below[y], floor[y] = level[first] + y - first, 2 * level[first]
+    def __init__(self, a: Postorder, b: Postorder, trees_a: list[int], trees_b: list[int]) -> None:
+        self._a, self._b = a, b
+        self._pairs = list(zip(trees_a, trees_b, strict=True))
+        self._renamed = vec[i32]([MARK] * (len(b.codes) + 1))
+        """The labels of b in a's numbering."""
+        for label, code in b.codes.items():
+            self._renamed[code] = i32(a.codes.get(label, _NO_LABEL))
+        most_nodes = most_cells = most_columns = i64(1)
+        for x, y in self._pairs:
+            if not (0 <= x < a.count() and 0 <= y < b.count()):
+                raise IndexError(f"there is no pair of trees {x} and {y}")
+            n, m = a.size(x) + 1, b.size(y) + 1
+            width = max(b.plain.widths[y], b.mirrored.widths[y])
+            if n * m > MAX_CELLS or n * width > 4 * MAX_CELLS:
+                raise TreerewriteError(
+                    f"sentence {x + 1:,} and its fellow have {n - 1:,} and {m - 1:,} nodes, "
+                    "too many to compare in memory. Is the text split into sentences?"
+                )
+            most_nodes, most_cells = max(most_nodes, max(n, m)), max(most_cells, n * m)
+            most_columns = max(most_columns, width)
+        self._gains = vec[i32]([0] * most_cells)
+        self._rows = vec[i32]([0] * (2 * most_columns))
+        self._column_nodes = vec[i64]([0] * most_columns)
+        """The node of b that each column adds to its table's forest."""
+        self._column_backs = vec[i64]([0] * most_columns)
+        """The column of the forest without that node's subtree."""
+        self._labels = vec[i32]([0] * most_nodes)
+        self._below = vec[i64]([0] * most_nodes)
+        """For each node of b, the column of the forest of all that is below it."""
+        self._floors = vec[i32]([0] * most_nodes)
+        self._tops = vec[i64]([0] * most_nodes)
+        self._levels = vec[i64]([0] * most_nodes)
+        self._cells_done: i64 = 0
 
-        stride = m + 1
-        for x in range(n):
-            top[x] = top[left_a[side, a + x]] = x
-            own, line = label_a[side, a + x], unsigned(x * stride)
-            for u in range(unsigned(m)):
-                gain[line + u] = 1 + (label[u] == own)
-            gain[line + unsigned(m)] = 0
-        top[0] = n
-
-        height = 0
-        for first in range(n - 1, -1, -1):
-            last = top[first]
-            if last == first:
-                continue
-            height = 0
-            for x in range(first, min(last + 1, n)):
-                begin = left_a[side, a + x]
-                line, previous = unsigned(x * stride), unsigned(height * width)
-                if begin == x:
-                    level[x] = height
-                elif begin == first:
-                    for u in range(unsigned(m)):
-                        gain[line + u] += rows[previous + unsigned(below[u])] - floor[u]
-                    if x == last:
-                        break
-                height = level[begin] + 1
-                before, current = unsigned((height - 1) * width), unsigned(height * width)
-                best = np.int32(0)
-                for u in range(unsigned(width)):
-                    mapped = np.int32(rows[before + back[u]] + gain[line + node[u]])
-                    best = max(best, max(rows[previous + u], mapped))
-                    rows[current + u] = best
-        found[pair] = n + m - rows[height * width + m]
-
-
-@compiled
-def trace(left_a: Array, left_b: Array, gain: Array, table: Array, pending: Array, image: Array) -> None:
-    """From the gains of one pair, unmirrored, write for each node of a the node of b that it maps to."""
-    n, m = len(left_a), len(left_b)
-    stride = m + 1
-    pending[0, 0], pending[0, 1], pending[0, 2], pending[0, 3] = 0, n, 0, m
-    count = 1
-    while count:
-        count -= 1
-        x0, x1, y0, y1 = pending[count, 0], pending[count, 1], pending[count, 2], pending[count, 3]
-        for y in range(y0, y1 + 1):
-            table[x0 * stride + y] = 0
-        for x in range(x0, x1):
-            line = (x + 1) * stride
-            table[line + y0] = 0
-            for y in range(y0, y1):
-                mapped = table[left_a[x] * stride + left_b[y]] + gain[x * stride + y]
-                table[line + y + 1] = max(mapped, max(table[line + y], table[line - stride + y + 1]))
-        while x1 > x0 and y1 > y0:
-            x, y, best = x1 - 1, y1 - 1, table[x1 * stride + y1]
-            if best == table[left_a[x] * stride + left_b[y]] + gain[x * stride + y]:
-                image[x] = y
-                x1, y1 = left_a[x], left_b[y]
-                pending[count, 0], pending[count, 1], pending[count, 2], pending[count, 3] = x1, x, y1, y
-                count += 1
-            elif best == table[x * stride + y1]:
-                x1 = x
+    def distances(self) -> list[int]:
+        a, b = self._a, self._b
+        found: list[int] = []
+        for x, y in self._pairs:
+            if a.mirrored.widths[x] * b.mirrored.widths[y] < a.plain.widths[x] * b.plain.widths[y]:
+                found.append(self._distance(a.mirrored, x, b.mirrored, y))
             else:
-                y1 = y
+                found.append(self._distance(a.plain, x, b.plain, y))
+        return found
+
+    def mappings(self) -> list[dict[int, int]]:
+        """For each pair, the word of b that each word of a maps to."""
+        a, b = self._a, self._b
+        table = vec[i32]([0] * len(self._gains))
+        found: list[dict[int, int]] = []
+        for x, y in self._pairs:
+            self._distance(a.plain, x, b.plain, y)
+            lefts_a = a.plain.lefts[a.starts[x] : a.starts[x + 1]]
+            lefts_b = b.plain.lefts[b.starts[y] : b.starts[y + 1]]
+            pairs: list[tuple[int, int]] = []
+            for node, image in self._trace(lefts_a, lefts_b, table):
+                word, other = a.words[a.starts[x] + node], b.words[b.starts[y] + image]
+                if word and other:
+                    pairs.append((int(word), int(other)))
+            found.append(dict(sorted(pairs)))
+        return found
+
+    def _distance(self, side_a: Side, tree_a: i64, side_b: Side, tree_b: i64) -> i64:
+        start, n, m = self._a.starts[tree_a], self._a.size(tree_a), self._b.size(tree_b)
+        if not n or not m:
+            return n + m
+        width = self._lay_out_tables(side_b, self._b.starts[tree_b], m)
+        self._start_gains(side_a.labels, start, n, m)
+        tops = self._tops
+        find_tops(side_a.lefts, start, n, tops)
+        last_row: i64 = 0
+        for first in range(n - 1, -1, -1):
+            if tops[first] > first:
+                last_row = self._fill_tables(side_a.lefts, start, first, tops[first], n, m, width)
+        # The first table is that of the imagined root.
+        return n + m - i64(self._rows[last_row + m])
+
+    def _lay_out_tables(self, side: Side, start: i64, m: i64) -> i64:
+        """Give each keyroot of b its columns, fill the first row, and say how many columns there are.
+
+        Each table has a column for the empty forest, whose node is a spare one with no gain.
+        """
+        lefts, tops, levels, rows = side.lefts, self._tops, self._levels, self._rows
+        nodes, backs = self._column_nodes, self._column_backs
+        find_tops(lefts, start, m, tops)
+        width: i64 = 0
+        for first in range(m):
+            if tops[first] > first:
+                floor = i32(2 * width)
+                levels[first] = width
+                nodes[width], backs[width], rows[width] = m, width, floor
+                width += 1
+                for y in range(first, tops[first]):
+                    nodes[width], rows[width] = y, floor
+                    backs[width] = levels[first] + i64(lefts[start + y]) - first
+                    width += 1
+        for y in range(m):
+            self._labels[y] = self._renamed[i64(side.labels[start + y])]
+            first = i64(lefts[start + y])
+            self._below[y] = levels[first] + y - first if first < y else 0
+            self._floors[y] = i32(2 * levels[first]) if first < y else 0
+        return width
+
+    def _start_gains(self, labels_a: vec[i32], start: i64, n: i64, m: i64) -> None:
+        """What mapping two nodes gains by itself."""
+        gains, labels_b = self._gains, self._labels[:m]
+        cell: i64 = 0
+        for x in range(n):
+            own = labels_a[start + x]
+            for label in labels_b:
+                gains[cell] = 2 if label == own else 1
+                cell += 1
+            gains[cell] = 0
+            cell += 1
+            self._count(m)
+
+    def _fill_tables(
+        self, lefts: vec[i32], start: i64, first: i64, top: i64, n: i64, m: i64, width: i64
+    ) -> i64:
+        """One keyroot of a against all of b. Give where the last row starts."""
+        levels = self._levels
+        previous: i64 = 0
+        for x in range(first, min(top + 1, n)):
+            begin, line = i64(lefts[start + x]), x * (m + 1)
+            if begin == x:
+                levels[x] = previous
+            elif begin == first:
+                self._add_gains_below(line, previous, m)
+                if x == top:
+                    break
+            before = levels[begin]
+            self._fill_row(line, before, previous, before + width, width)
+            previous = before + width
+            self._count(width)
+        return previous
+
+    def _add_gains_below(self, line: i64, row: i64, m: i64) -> None:
+        gains, rows, below, floors = self._gains, self._rows, self._below, self._floors
+        for y in range(m):
+            gains[line + y] += rows[row + below[y]] - floors[y]
+
+    def _fill_row(self, line: i64, before: i64, previous: i64, current: i64, width: i64) -> None:
+        """`before` is the row from before the node's subtree, and `previous` the one from before the node."""
+        if current + width > len(self._rows):
+            self._rows = extend(self._rows, self._rows[:])
+        gains, rows, nodes, backs = self._gains, self._rows, self._column_nodes, self._column_backs
+        best: i32 = 0
+        for column in range(width):
+            mapped = rows[before + backs[column]] + gains[line + nodes[column]]
+            best = max(best, max(rows[previous + column], mapped))
+            rows[current + column] = best
+
+    def _count(self, cells: i64) -> None:
+        self._cells_done += cells
+        if self._cells_done > _CELLS_BETWEEN_POLLS:
+            self._cells_done = 0
+            poll()
+
+    def _trace(self, lefts_a: vec[i32], lefts_b: vec[i32], table: vec[i32]) -> list[tuple[int, int]]:
+        """From the gains of the last pair, the nodes that map to one another."""
+        gains, stride = self._gains, len(lefts_b) + 1
+        mapped: list[tuple[int, int]] = []
+        forests: list[tuple[i64, i64, i64, i64]] = [(0, len(lefts_a), 0, len(lefts_b))]
+        while forests:
+            x_start, x_end, y_start, y_end = forests.pop()
+            for y in range(y_start, y_end + 1):
+                table[x_start * stride + y] = 0
+            for x in range(x_start, x_end):
+                line, before = (x + 1) * stride, i64(lefts_a[x]) * stride
+                table[line + y_start] = 0
+                for y in range(y_start, y_end):
+                    score = table[before + i64(lefts_b[y])] + gains[x * stride + y]
+                    table[line + y + 1] = max(score, max(table[line + y], table[line - stride + y + 1]))
+                self._count(y_end - y_start)
+            while x_end > x_start and y_end > y_start:
+                x, y, best = x_end - 1, y_end - 1, table[x_end * stride + y_end]
+                left_x, left_y = i64(lefts_a[x]), i64(lefts_b[y])
+                if best == table[left_x * stride + left_y] + gains[x * stride + y]:
+                    mapped.append((x, y))
+                    forests.append((left_x, x, left_y, y))
+                    x_end, y_end = left_x, left_y
+                elif best == table[x * stride + y_end]:
+                    x_end = x
+                else:
+                    y_end = y
+        return mapped

@@ -3,27 +3,22 @@
 import random
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
+from math import fsum
 from typing import TYPE_CHECKING, Any, NamedTuple
-
-import numpy as np
 
 from treerewrite.corpus.treebank import Source, Treebank, treebank
 from treerewrite.errors import TreerewriteError
-from treerewrite.measures.before_after import with_change
-from treerewrite.measures.edit_distance.forest import Forest, assemble, distances
-from treerewrite.measures.edit_distance.kernel import Array
-from treerewrite.measures.edit_distance.skimming import skim
+from treerewrite.measures.before_after import SAMPLES, Change, with_change
+from treerewrite.measures.edit_distance.forest import Array, Forest, comparison, joined
 from treerewrite.measures.edit_distance.stages import Read, read_stages, single_steps
 from treerewrite.measures.pairing import Pairing, pair
 from treerewrite.measures.shapes import Shape
-from treerewrite.measures.significance import SAMPLES, Change, paired_bootstrap, unrelated
-from treerewrite.ruleset import Rules, rule_set
+from treerewrite.ruleset import Rules, RuleSet, rule_set
 from treerewrite.trees.sentence import Sentence
 
 if TYPE_CHECKING:
     from treerewrite.measures.edit_distance.reference import Costs
-    from treerewrite.ruleset import RuleSet
 
 DRAWS = 4
 """How many unrelated targets each sentence is compared with."""
@@ -57,6 +52,23 @@ class RuleEffect(NamedTuple):
         return {**self._asdict(), "change": change, "effects": _as_dicts(self.effects)}
 
 
+class PairFigures(NamedTuple):
+    """For each pair, in plain lists: numpy takes longer to load than a small job takes to run."""
+
+    size_a: Sequence[int]
+    size_b: Sequence[int]
+    distance: Sequence[float]
+
+    def shares(self) -> list[float]:
+        return [distance / max(size_a + size_b, 1) for size_a, size_b, distance in zip(*self, strict=True)]
+
+
+def _array(values: Sequence[Any]) -> Array:
+    import numpy as np
+
+    return np.array(values)
+
+
 @dataclass(frozen=True, eq=False)
 class Distance:
     """With rules, these are the figures after them."""
@@ -64,9 +76,7 @@ class Distance:
     shape: Shape
     paired_by: str
     ids: Sequence[str | None]
-    distances: Array
-    sizes_a: Array
-    sizes_b: Array
+    figures: "PairFigures"
     before: "Distance | None" = None
     effects: dict[str, Effect] | None = None
     """For "mean" and "normalised", if there were rules."""
@@ -76,20 +86,32 @@ class Distance:
 
     @property
     def pairs(self) -> int:
-        return len(self.distances)
+        return len(self.figures.distance)
 
-    @property
+    @cached_property
+    def distances(self) -> Array:
+        return _array(self.figures.distance)
+
+    @cached_property
+    def sizes_a(self) -> Array:
+        return _array(self.figures.size_a)
+
+    @cached_property
+    def sizes_b(self) -> Array:
+        return _array(self.figures.size_b)
+
+    @cached_property
     def shares(self) -> Array:
         """Each pair's normalised distance."""
-        return _shares(self.distances, self.sizes_a + self.sizes_b)
+        return _array(self.figures.shares())
 
     @property
     def mean(self) -> float:
-        return float(self.distances.mean())
+        return fsum(self.figures.distance) / self.pairs
 
     @property
     def normalised(self) -> float:
-        return float(self.shares.mean())
+        return fsum(self.figures.shares()) / self.pairs
 
     @property
     def change(self) -> dict[str, float] | None:
@@ -97,12 +119,12 @@ class Distance:
 
     def each_pair(self) -> dict[str, list[Any]]:
         """Columns with a row for each pair, in the order of the first treebank."""
-        columns = {"pair": list(range(1, self.pairs + 1)), "sent_id": list(self.ids)}
-        figures = {"size_a": self.sizes_a, "size_b": self.sizes_b}
-        figures |= {"distance": self.distances, "normalised": self.shares}
+        columns: dict[str, list[Any]] = {"pair": list(range(1, self.pairs + 1)), "sent_id": list(self.ids)}
+        figures = {**self.figures._asdict(), "normalised": self.figures.shares()}
         if self.before:
-            figures |= {"distance_before": self.before.distances, "normalised_before": self.before.shares}
-        return {**columns, **{name: values.tolist() for name, values in figures.items()}}
+            figures["distance_before"] = self.before.figures.distance
+            figures["normalised_before"] = self.before.figures.shares()
+        return {**columns, **{name: list(values) for name, values in figures.items()}}
 
     def as_dict(self) -> dict[str, Any]:
         after, before = (
@@ -153,16 +175,18 @@ def distance(
     pairing = source.pair(target, by_position)
     targets = _Targets(target.forest, pairing.fellows, 0 if rules is None else DRAWS, seed)
     gauge = _Gauge(source, targets, (a, b, costs) if costs else None)
-    first = last = gauge.figures
     result = gauge.result(pairing.by)
-    each = []
-    for nth, step in enumerate(steps):
-        places, matches = gauge.advance(nth, step)
-        if by_rule:
-            effects = _effects(last, gauge.figures, samples, seed)
-            each.append(RuleEffect(" + ".join(step.names), matches, places, effects))
-        last = gauge.figures
     if rules is not None:
+        first = last = gauge.arrays()
+        each = []
+        for nth, step in enumerate(steps):
+            places, matches = gauge.advance(nth, step)
+            now = gauge.arrays()
+            if by_rule:
+                each.append(
+                    RuleEffect(" + ".join(step.names), matches, places, _effects(last, now, samples, seed))
+                )
+            last = now
         effects = _effects(first, last, samples, seed)
         result = replace(
             gauge.result(pairing.by), before=result, effects=effects, by_rule=each if by_rule else None
@@ -173,34 +197,39 @@ def distance(
 class Trees:
     """A treebank as a forest, with the trees that each step changed."""
 
-    def __init__(self, source: Treebank, shape: Shape, steps: "Sequence[RuleSet]" = ()) -> None:
-        shortcut = None if steps or shape.column is None else partial(skim, shape=shape)
-        self._parts: list[Read] = source.map(partial(read_stages, shape, steps), shortcut)
+    def __init__(self, source: Treebank, shape: Shape, steps: Sequence[RuleSet] = ()) -> None:
+        self._parts: list[Read] = source.map(partial(read_stages, shape, steps))
         self.name = source.name
         self.ids = [sent_id for part in self._parts for sent_id in part.ids]
-        self.forest = assemble([part.trees for part in self._parts], shape)
+        self.forest = joined([part.trees for part in self._parts], shape)
 
     def pair(self, other: "Trees", by_position: bool) -> Pairing:
         return pair(self.ids, other.ids, self.name, other.name, by_position)
 
-    def edited(self, step: int) -> tuple[Array, Forest, int]:
+    def edited(self, step: int) -> tuple[list[int], Forest, int]:
         """Which sentences a step changed, their trees after it, and its number of matches."""
         places, start = [], 0
         for part in self._parts:
             places += [start + at for at in part.steps[step].places]
             start += len(part.ids)
         changes = [part.steps[step] for part in self._parts]
-        forest = assemble([change.trees for change in changes], self.forest.shape)
-        return np.array(places, np.int64), forest, sum(change.matches for change in changes)
+        forest = joined([change.trees for change in changes], self.forest.shape)
+        return places, forest, sum(change.matches for change in changes)
 
 
 class _Targets:
     """For each source sentence, its translation in row 0 of `rows`, and unrelated ones in the rest."""
 
     def __init__(self, forest: Forest, fellows: Sequence[int], draws: int, seed: int) -> None:
-        own = np.asarray(fellows)
-        others = [own[unrelated(forest.sizes[own], seed * DRAWS + n)] for n in range(draws * (len(own) > 1))]
-        self.forest, self.rows = forest, np.array([own, *others])
+        sizes = forest.trees.sizes()
+        self.forest = forest
+        self.rows = [list(fellows)]
+        if draws and len(fellows) > 1:
+            from treerewrite.measures.significance import unrelated
+
+            own = _array(fellows)
+            self.rows += [own[unrelated(forest.sizes[own], seed * DRAWS + n)].tolist() for n in range(draws)]
+        self.sizes = [[sizes[tree] for tree in row] for row in self.rows]
 
 
 class _Gauge:
@@ -209,45 +238,41 @@ class _Gauge:
     def __init__(
         self, source: Trees, targets: _Targets, python: "tuple[Treebank, Treebank, Costs] | None"
     ) -> None:
-        self.source, self.targets, self.sizes = source, targets, source.forest.sizes
+        self.source, self.targets, self.sizes = source, targets, source.forest.trees.sizes()
         self.costs = python[2] if python else None
         self.sentences = [list(side.sentences()) for side in python[:2]] if python else []
-        self.raw = self._measure(source.forest, np.arange(len(self.sizes)))
+        self.raw = [self._measure(source.forest, range(len(self.sizes)), row) for row in targets.rows]
 
-    @property
-    def figures(self) -> dict[str, Array]:
-        sizes = self.sizes + self.targets.forest.sizes[self.targets.rows]
-        return {"mean": self.raw, "normalised": _shares(self.raw, sizes)}
+    def arrays(self) -> dict[str, Array]:
+        """Each figure, with a row for each row of targets."""
+        raw, sizes = _array(self.raw), _array(self.sizes) + _array(self.targets.sizes)
+        return {"mean": raw, "normalised": raw / sizes.clip(min=1)}
 
     def result(self, paired_by: str) -> Distance:
-        sizes_b = self.targets.forest.sizes[self.targets.rows[0]]
-        return Distance(
-            self.source.forest.shape, paired_by, self.source.ids, self.raw[0], self.sizes, sizes_b
-        )
+        figures = PairFigures(self.sizes.copy(), self.targets.sizes[0], self.raw[0].copy())
+        return Distance(self.source.forest.shape, paired_by, self.source.ids, figures)
 
-    def advance(self, nth: int, step: "RuleSet") -> tuple[int, int]:
+    def advance(self, nth: int, step: RuleSet) -> tuple[int, int]:
         """Take a step. Give how many sentences it changed, and how often it matched."""
         places, forest, matches = self.source.edited(nth)
-        for place in places if self.costs else ():
-            step.run(self.sentences[0][place])
-        self.raw, self.sizes = self.raw.copy(), self.sizes.copy()
-        self.raw[:, places], self.sizes[places] = self._measure(forest, places), forest.sizes
+        for place, size in zip(places, forest.trees.sizes(), strict=True):
+            self.sizes[place] = size
+            if self.costs:
+                step.run(self.sentences[0][place])
+        for raw, row in zip(self.raw, self.targets.rows, strict=True):
+            for place, found in zip(places, self._measure(forest, places, row), strict=True):
+                raw[place] = found
         return len(places), matches
 
-    def _measure(self, forest: Forest, places: Array) -> Array:
-        rows = self.targets.rows[:, places]
+    def _measure(self, forest: Forest, places: Sequence[int], row: list[int]) -> list[float]:
+        """`forest` has the trees of the source's sentences at these places."""
         if not self.costs:
-            return np.array([distances(forest, self.targets.forest, None, row) for row in rows])
+            fellows = [row[place] for place in places]
+            return [*comparison(forest, self.targets.forest, list(range(len(places))), fellows).distances()]
         from treerewrite.measures.edit_distance.reference import zss_distance
 
         a, b = self.sentences
-        pairs = [zip(places, row, strict=True) for row in rows]
-        return np.array([[zss_distance(a[x], b[y], forest.shape, self.costs) for x, y in p] for p in pairs])
-
-
-def _shares(raw: Array, sizes: Array) -> Array:
-    shares: Array = raw / np.maximum(sizes, 1)
-    return shares
+        return [zss_distance(a[place], b[row[place]], forest.shape, self.costs) for place in places]
 
 
 def _as_dicts(effects: dict[str, Effect]) -> dict[str, Any]:
@@ -255,6 +280,8 @@ def _as_dicts(effects: dict[str, Effect]) -> dict[str, Any]:
 
 
 def _effects(before: dict[str, Array], after: dict[str, Array], samples: int, seed: int) -> dict[str, Effect]:
+    from treerewrite.measures.significance import paired_bootstrap
+
     test = partial(paired_bootstrap, samples=samples, seed=seed)
     effects = {}
     for name, old in before.items():
@@ -276,7 +303,7 @@ def _verify(
     a: Treebank,
     b: Treebank,
     pairing: Pairing,
-    rules: "RuleSet | None",
+    rules: RuleSet | None,
     count: int,
     seed: int,
 ) -> int:

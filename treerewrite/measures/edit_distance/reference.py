@@ -7,7 +7,8 @@ from typing import NamedTuple
 import zss
 
 from treerewrite.measures.shapes import PLAIN, Shape, is_punctuation
-from treerewrite.trees.sentence import Sentence, Word
+from treerewrite.trees.sentence import Sentence
+from treerewrite.trees.word import Word
 
 
 class Node(NamedTuple):
@@ -53,9 +54,9 @@ def zss_distance(a: Sentence, b: Sentence, shape: Shape = PLAIN, costs: Costs = 
 def _roots(sentence: Sentence, shape: Shape) -> list[Node]:
     words, labels = sentence.words(), shape.labels(sentence)
     nodes = {0: Node(None, None, [])}
-    for place, (word, number) in enumerate(zip(words, sentence.order, strict=True), 1):
+    for place, (word, label) in enumerate(zip(words, labels, strict=True), 1):
         if shape.punctuation or not is_punctuation(word.deprel):
-            nodes[place] = Node(labels[number], word, [])
+            nodes[place] = Node(label, word, [])
     mark = Node(None, None, [])
     for place, node in list(nodes.items())[1:]:
         head = words[place - 1].head

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from treerewrite.corpus.treebank import Batch
-from treerewrite.measures.shapes import Flat, Shape, flatten
+from treerewrite.measures.edit_distance.forest import Forest, prepare
+from treerewrite.measures.shapes import Shape
+from treerewrite.trees.sentence import Sentence
 
 if TYPE_CHECKING:
     from treerewrite.ruleset import RuleSet
@@ -15,24 +16,23 @@ class Edited(NamedTuple):
     """The sentences of a batch that one step changed."""
 
     places: list[int]
-    trees: Flat
+    trees: Forest
     matches: int
 
 
 class Read(NamedTuple):
     ids: list[str | None]
-    trees: Flat
+    trees: Forest
     steps: list[Edited]
 
 
-def read_stages(shape: Shape, steps: "Sequence[RuleSet]", batch: Batch) -> Read:
-    sentences = batch.sentences
-    read = Read([sentence.sent_id for sentence in sentences], flatten(sentences, shape), [])
+def read_stages(shape: Shape, steps: "Sequence[RuleSet]", sentences: list[Sentence]) -> Read:
+    read = Read([sentence.sent_id for sentence in sentences], prepare(sentences, shape), [])
     for step in steps:
         edits = [sentence.edits for sentence in sentences]
-        matches = sum([sum(counts.values()) for counts in batch.run(step.run)])
+        matches = sum(sum(step.run(sentence).values()) for sentence in sentences)
         places = [at for at, sentence in enumerate(sentences) if sentence.edits != edits[at]]
-        read.steps.append(Edited(places, flatten(map(sentences.__getitem__, places), shape), matches))
+        read.steps.append(Edited(places, prepare(map(sentences.__getitem__, places), shape), matches))
     return read
 
 

@@ -1,13 +1,15 @@
 """UAS and LAS as the CoNLL 2018 shared task defines them, for any two tokenisations of one text."""
 
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain, compress, count
-from operator import and_, eq, ne
+from itertools import accumulate, chain
+from os.path import commonprefix
 from typing import NamedTuple
 
 from treerewrite.errors import TreerewriteError
-from treerewrite.measures.scoring.parses import Parse, Span, spans
+from treerewrite.measures.scoring.parses import Parse, without_spaces
+
+_QUOTED = 20
+"""How many characters of each text a message shows."""
 
 
 class TextError(TreerewriteError):
@@ -43,29 +45,54 @@ class Attachment(NamedTuple):
     las: Tally
 
 
+class Span(NamedTuple):
+    """A word's characters in the text. The words of a multiword token are `fused`, and share its span."""
+
+    start: int
+    end: int
+    fused: bool
+    form: str
+
+
 Stretch = tuple[Sequence[Parse], Sequence[Parse]]
 """Sentences of the gold standard and of the system that hold the same text."""
 
 
 def stretches(gold: Sequence[Parse], system: Sequence[Parse]) -> list[Stretch]:
     """Cut both at each sentence end that they share."""
-    text, other = ("".join([parse.text for parse in side]) for side in (gold, system))
-    gold_ends, system_ends = (list(accumulate(len(parse.text) for parse in side)) for side in (gold, system))
-    if text != other:
-        at = next(compress(count(), map(ne, text, other)), min(len(text), len(other)))
-        nth = min(bisect_right(gold_ends, at), len(gold) - 1)
-        raise TextError(
-            f"the texts differ in gold sentence {gold[nth].sent_id or nth + 1}: the gold standard goes on "
-            f"{text[at : at + 20]!r} and the system {other[at : at + 20]!r}"
-        )
-    cuts = {end: nth for nth, end in enumerate(system_ends, 1)}
     found: list[Stretch] = []
     g = s = 0
-    for end, nth in {end: nth for nth, end in enumerate(gold_ends, 1)}.items():
-        if end in cuts:
-            found.append((gold[g:nth], system[s : cuts[end]]))
-            g, s = nth, cuts[end]
+    while g < len(gold) or s < len(system):
+        if g < len(gold) and s < len(system) and gold[g].has_words_of(system[s]):
+            g_end, s_end = g + 1, s + 1
+        else:
+            g_end, s_end = _shared_end(gold, system, g, s)
+        found.append((gold[g:g_end], system[s:s_end]))
+        g, s = g_end, s_end
     return found
+
+
+def _shared_end(gold: Sequence[Parse], system: Sequence[Parse], g: int, s: int) -> tuple[int, int]:
+    """Read on from these two sentences, always on the side that lags, until both end in one place."""
+    text = other = ""
+    while True:
+        if not text and g < len(gold):
+            text, g = gold[g].text(), g + 1
+        if not other and s < len(system):
+            other, s = system[s].text(), s + 1
+        same = len(commonprefix([text, other]))  # noqa: RUF071
+        text, other = text[same:], other[same:]
+        if not text and not other:
+            return g, s
+        if (text or g == len(gold)) and (other or s == len(system)):
+            raise TextError(
+                f"the texts differ in gold sentence {gold[g - 1].sent_id or g}: the gold standard goes on "
+                f"{_going_on(text, gold, g)!r} and the system {_going_on(other, system, s)!r}"
+            )
+
+
+def _going_on(text: str, parses: Sequence[Parse], following: int) -> str:
+    return "".join([text, *(parse.text() for parse in parses[following : following + _QUOTED])])[:_QUOTED]
 
 
 def attachment(parts: Sequence[Stretch]) -> Attachment:
@@ -73,16 +100,15 @@ def attachment(parts: Sequence[Stretch]) -> Attachment:
     aligned = attached = labelled = in_gold = in_system = 0
     for gold, system in _runs(parts):
         if _same_words(gold, system):
-            one, other = gold[0], system[0]
-            right = list(map(eq, one.heads, other.heads))
-            in_gold += len(right)
-            in_system += len(right)
-            aligned += len(right)
-            attached += sum(right)
-            labelled += sum(map(and_, right, map(eq, one.relations, other.relations)))
+            size, (same_head, same_arc) = len(gold[0].heads), gold[0].shared_arcs(system[0])
+            in_gold += size
+            in_system += size
+            aligned += size
+            attached += same_head
+            labelled += same_arc
             continue
         gold_arcs, system_arcs = _arcs(gold), _arcs(system)
-        to_gold = {s: g for g, s in _align(spans(gold), spans(system))}
+        to_gold = {s: g for g, s in _align(_spans(gold), _spans(system))}
         in_gold += len(gold_arcs)
         in_system += len(system_arcs)
         aligned += len(to_gold)
@@ -95,8 +121,7 @@ def attachment(parts: Sequence[Stretch]) -> Attachment:
 
 
 def _same_words(gold: Sequence[Parse], system: Sequence[Parse]) -> bool:
-    one, other = gold[0], system[0]
-    return len(gold) == len(system) == 1 and one.forms == other.forms and one.tokens == other.tokens
+    return len(gold) == len(system) == 1 and gold[0].has_words_of(system[0])
 
 
 def _runs(parts: Sequence[Stretch]) -> Iterator[Stretch]:
@@ -124,6 +149,24 @@ def _arcs(parses: Sequence[Parse]) -> list[tuple[int, str]]:
         for start, parse in zip(starts, parses, strict=False)
         for head, relation in zip(parse.heads, parse.relations, strict=True)
     ]
+
+
+def _spans(sentences: Sequence[Parse]) -> list[Span]:
+    """Where each word of these sentences is in their text."""
+    found = []
+    start = end = 0
+    for parse in sentences:
+        tokens = {first: (last, form) for first, last, form in parse.tokens}
+        fused_to = 0
+        for word, form in enumerate(parse.listed_forms(), 1):
+            if word in tokens:
+                fused_to, surface = tokens[word]
+                start, end = end, end + len(without_spaces(surface))
+            elif word > fused_to:
+                form = without_spaces(form)
+                start, end = end, end + len(form)
+            found.append(Span(start, end, word <= fused_to, form))
+    return found
 
 
 def _align(gold: list[Span], system: list[Span]) -> Iterator[tuple[int, int]]:

@@ -2,72 +2,107 @@
 
 import re
 from collections.abc import Sequence
-from sys import intern
-from typing import NamedTuple
+from typing import Final, final
+
+from librt.strings import BytesWriter
+from librt.vecs import vec
+from mypy_extensions import i64
 
 from treerewrite.measures.shapes import Shape
-from treerewrite.trees.fields import nfc, universal
-from treerewrite.trees.layout import FORM
-from treerewrite.trees.reader import parse_sentence
+from treerewrite.trees import fields
+from treerewrite.trees.layout import DEPREL, FORM
+from treerewrite.trees.scanning import TAB
 from treerewrite.trees.sentence import Sentence
-from treerewrite.trees.writer import write_sentence
+from treerewrite.trees.spacing import whole_tokens
 
-_SPACES = re.compile("[ \xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")  # Unicode's category Zs.
-
-
-class Parse(NamedTuple):
-    sent_id: str | None
-    text: str
-    """The characters of its tokens, without spaces."""
-    tokens: list[tuple[int, int, str]]
-    """The first word, last word and form of each multiword token."""
-    forms: str
-    """With tabs between, which takes a tenth of the memory of a list."""
-    heads: list[int]
-    relations: list[str]
-    labels: str
-    """What head-word chains are made of, with tabs between."""
+_SPACES: Final = re.compile("[ \xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")  # Unicode's category Zs.
 
 
-class Span(NamedTuple):
-    """A word's characters in the text. The words of a multiword token are `fused`, and share its span."""
+def without_spaces(text: str) -> str:
+    return _SPACES.sub("", text)
 
-    start: int
-    end: int
-    fused: bool
-    form: str
+
+@final
+class Parse:
+    """`forms` and `labels` have a tab after each item, which takes a tenth of the memory of a list."""
+
+    def __init__(
+        self,
+        sent_id: str | None,
+        tokens: list[tuple[int, int, str]],
+        forms: bytes,
+        heads: vec[i64],
+        relations: list[str],
+        labels: bytes,
+    ) -> None:
+        self.sent_id = sent_id
+        self.tokens = tokens
+        """The first word, last word and form of each multiword token."""
+        self.forms = forms
+        self.heads = heads
+        self.relations = relations
+        self.labels = labels
+        """What head-word chains are made of."""
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Parse, (self.sent_id, self.tokens, self.forms, self.heads, self.relations, self.labels)
+
+    def with_arcs(self, heads: Sequence[int], relations: Sequence[str]) -> "Parse":
+        return Parse(self.sent_id, self.tokens, self.forms, vec[i64](heads), list(relations), self.labels)
+
+    def listed_forms(self) -> list[str]:
+        return self.forms.decode().split("\t")[:-1]
+
+    def text(self) -> str:
+        """The characters of its tokens, without spaces."""
+        surface = self.listed_forms()
+        for first, last, form in reversed(self.tokens):
+            surface[first - 1 : last] = [form]
+        return without_spaces("".join(surface))
+
+    def has_words_of(self, other: "Parse") -> bool:
+        return self.forms == other.forms and self.tokens == other.tokens
+
+    def shared_arcs(self, other: "Parse") -> tuple[int, int]:
+        """Of two parses with the same words: how many have the same head, and how many the relation too."""
+        attached = labelled = 0
+        for at in range(len(self.heads)):
+            if self.heads[at] == other.heads[at]:
+                attached += 1
+                if self.relations[at] == other.relations[at]:
+                    labelled += 1
+        return attached, labelled
 
 
 def parses(shape: Shape, sentences: list[Sentence]) -> list[Parse]:
+    by_form = shape.label == "form"
+    universal: dict[str, str] = {}
     found = []
     for sentence in sentences:
-        if sentence.edits:  # Writing decides which multiword tokens are left.
-            sentence = parse_sentence(write_sentence(sentence), sentence.layout)
-        tokens = [(token.first, token.last, token.cells[FORM]) for token in sentence.ranges]
-        surface = sentence.form[1:]
-        forms = "\t".join(surface)
-        for first, last, form in reversed(tokens):
-            surface[first - 1 : last] = [form]
-        text = _SPACES.sub("", "".join(surface))
-        relations = list(map(intern, map(universal, sentence.deprel[1:])))
-        labels = nfc(forms) if shape.label == "form" else "\t".join(shape.labels(sentence)[1:])
-        found.append(Parse(sentence.sent_id, text, tokens, forms, sentence.head[1:], relations, labels))
+        cells, tree = sentence.cells, sentence.tree
+        numbers, order = tree.numbers(), tree.order()
+        out = BytesWriter()
+        relations: list[str] = []
+        heads = vec[i64]([0] * len(order))
+        for word in order:
+            cells.write(out, word, FORM)
+            out.append(TAB)
+            heads[numbers[word] - 1] = numbers[tree.heads[word]]
+            deprel = cells.text(word, DEPREL)
+            if deprel not in universal:
+                universal[deprel] = fields.universal(deprel)
+            relations.append(universal[deprel])
+        forms = out.getvalue()
+        labels = _in_nfc(forms) if by_form else "\t".join([*shape.labels(sentence), ""]).encode()
+        tokens: list[tuple[int, int, str]] = [
+            (numbers[token.first], numbers[token.last], cells.peek(token.node, FORM))
+            for token in whole_tokens(sentence)
+        ]
+        found.append(Parse(sentence.sent_id, tokens, forms, heads, relations, labels))
     return found
 
 
-def spans(sentences: Sequence[Parse]) -> list[Span]:
-    """Where each word of these sentences is in their text."""
-    found = []
-    start = end = 0
-    for parse in sentences:
-        tokens = {first: (last, form) for first, last, form in parse.tokens}
-        fused_to = 0
-        for word, form in enumerate(parse.forms.split("\t"), 1):
-            if word in tokens:
-                fused_to, surface = tokens[word]
-                start, end = end, end + len(_SPACES.sub("", surface))
-            elif word > fused_to:
-                form = _SPACES.sub("", form)
-                start, end = end, end + len(form)
-            found.append(Span(start, end, word <= fused_to, form))
-    return found
+def _in_nfc(data: bytes) -> bytes:
+    text = data.decode()
+    normal = fields.nfc(text)
+    return data if normal == text else normal.encode()

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
-from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 from treerewrite.corpus.treebank import Source, Treebank, treebank
@@ -20,7 +19,7 @@ from treerewrite.measures.scoring.attachment import (
     attachment,
     stretches,
 )
-from treerewrite.measures.scoring.chains import LONGEST, chain_tallies
+from treerewrite.measures.scoring.chains import LONGEST, count_chains
 from treerewrite.measures.scoring.parses import Parse, parses
 from treerewrite.measures.shapes import Shape
 from treerewrite.ruleset import Rules, rule_set
@@ -57,11 +56,11 @@ class Score:
 
     @property
     def hwcm(self) -> float:
-        return fmean(tally.precision for tally in self.chains)
+        return sum(tally.precision for tally in self.chains) / len(self.chains)
 
     @property
     def hwcm_recall(self) -> float:
-        return fmean(tally.recall for tally in self.chains)
+        return sum(tally.recall for tally in self.chains) / len(self.chains)
 
     @property
     def hwcm_f1(self) -> float:
@@ -106,9 +105,8 @@ def score(
             except PairingError as unpaired:
                 raise PairingError(f"{unpaired} Also, {mismatch}.") from None
             parts = [([parse], [stage[fellow]]) for parse, fellow in zip(truth, fellows, strict=True)]
-        result = Score(
-            None if mismatch else attachment(parts), chain_tallies(parts, chain_length), mismatch, result
-        )
+        chains = [Tally(*counts) for counts in count_chains(parts, chain_length)]
+        result = Score(None if mismatch else attachment(parts), chains, mismatch, result)
     assert result
     return result
 

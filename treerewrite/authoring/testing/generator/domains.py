@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import product
 
-from treerewrite.authoring.probes import DEPREL, FORM, LEMMA, UPOS, Probe, put
+from treerewrite.authoring.probes import Probe, put
 from treerewrite.authoring.testing.generator.regexes import samples
-from treerewrite.compiler.expressions import is_local
 from treerewrite.language import syntax as ast
+from treerewrite.language.effects import DEPREL, FORM, LEMMA, UPOS
 from treerewrite.trees import inventory, vocabulary
 from treerewrite.trees.fields import is_writable, nfc
 from treerewrite.trees.reader import build_sentence
-from treerewrite.trees.sentence import Word
+from treerewrite.trees.word import Word
 
 _ENOUGH = 60
 _FORMS = [form for forms in vocabulary.FORMS_OF.values() for form in forms]
@@ -109,7 +109,7 @@ class Domains:
         key = tuple(map(id, brackets))
         if key not in self._known:
             tests: dict[ast.Field, list[ast.Test]] = {}
-            for test in filter(is_local, (test for bracket in brackets for test in bracket)):
+            for test in filter(ast.Test.is_local, (test for bracket in brackets for test in bracket)):
                 tests.setdefault(test.field, []).append(test)
             # The brackets are kept, so that their ids are not used again.
             self._known[key] = tuple(brackets), {str(f): Domain(f, each, self) for f, each in tests.items()}

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from functools import cached_property
 from random import Random
 
-from treerewrite.authoring.probes import DEPREL, matches, queries
+from treerewrite.authoring.probes import matches, queries
 from treerewrite.authoring.testing.generator.domains import Domains
 from treerewrite.authoring.testing.generator.sketch import Sketch, Slot, Slots, one_in
 from treerewrite.authoring.testing.generator.word_fields import Filler, is_root
 from treerewrite.authoring.testing.generator.word_order import free_order, projective_order
 from treerewrite.language import syntax as ast
+from treerewrite.language.effects import DEPREL
 from treerewrite.ruleset import RuleSet
 from treerewrite.trees.sentence import Sentence
 

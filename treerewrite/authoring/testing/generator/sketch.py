@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from random import Random
 
-from treerewrite.compiler.expressions import is_local
 from treerewrite.language import syntax as ast
 
 _ROOT = (ast.Test(ast.Field("column", "deprel"), (ast.Literal("root"),)),)
@@ -89,7 +88,7 @@ class Sketch:
             bracket = self.random.choice(line.brackets)
             slot.brackets.append(bracket)
             if len(mentioned) > len(line.places) + bool(line.of):
-                self.compared += [(slot, test, names) for test in bracket if not is_local(test)]
+                self.compared += [(slot, test, names) for test in bracket if not test.is_local()]
 
     def _word(self, line: ast.Line, head: Slot, names: Slots) -> Slot:
         if line.relation in ("head", "sentence"):

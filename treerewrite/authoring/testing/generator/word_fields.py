@@ -4,14 +4,16 @@ import re
 from collections.abc import Sequence
 from random import Random
 
-from treerewrite.authoring.probes import DEPREL, put
+from treerewrite.authoring.probes import put
 from treerewrite.authoring.testing.generator.domains import Domain, Domains
 from treerewrite.authoring.testing.generator.sketch import Sketch, Slot, Slots, one_in
 from treerewrite.language import syntax as ast
+from treerewrite.language.effects import DEPREL
 from treerewrite.trees import vocabulary
 from treerewrite.trees.fields import universal, with_feature, with_item
 from treerewrite.trees.reader import build_sentence
-from treerewrite.trees.sentence import Sentence, Word
+from treerewrite.trees.sentence import Sentence
+from treerewrite.trees.word import Word
 
 _RELATIONS = [
     *["nsubj", "obj", "obl", "nmod", "amod", "det", "case", "advmod", "punct", "conj", "aux"] * 2,

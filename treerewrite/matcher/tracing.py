@@ -1,20 +1,20 @@
 """Recording in MISC which rules touched a word."""
 
-from treerewrite.trees.fields import value
+from treerewrite.matcher.watchers import Names
 from treerewrite.trees.sentence import Sentence
 
-KEY = "Rule"
+FIELD = "misc.Rule"
 
 
 class Tracer:
-    """A watcher for one sentence. It writes at the end, so that no rule sees its marks."""
+    """A watcher that writes at the end of each sentence, so that no rule sees its marks."""
 
     def __init__(self, names: tuple[str, ...]) -> None:
         self.names = names
         self.touched: list[tuple[int, str]] = []
         self.edits = 0
 
-    def matched(self, rule: int, sentence: Sentence, words: dict[str, int | list[int]]) -> None:
+    def matched(self, rule: int, sentence: Sentence, words: Names) -> None:
         self.edits = sentence.edits
 
     def acted(self, rule: int, action: int, sentence: Sentence, words: list[int]) -> None:
@@ -25,7 +25,11 @@ class Tracer:
     def mark(self, sentence: Sentence) -> None:
         """Write `Rule=first,second`. A deleted word's marks go to the word that took over from it."""
         for touched, name in self.touched:
-            if word := sentence.heir(touched):
-                earlier = value(sentence.misc[word], KEY)
+            if word := sentence.tree.heir(touched):
+                earlier = sentence.get(word, FIELD)
                 names = dict.fromkeys([*(earlier.split(",") if earlier else ()), name])
-                sentence.set_misc(word, KEY, ",".join(names))
+                sentence.set(word, FIELD, ",".join(names))
+        self.forget()
+
+    def forget(self) -> None:
+        self.touched.clear()

@@ -1,0 +1,81 @@
+"""Compiling a checked file into a program."""
+
+from itertools import count
+from typing import assert_never
+
+from treerewrite.compiler import optimiser
+from treerewrite.compiler.actions import compile_action
+from treerewrite.compiler.expressions import Expressions, all_of
+from treerewrite.compiler.names import Clause, Scope, finds, match_slots, resolve
+from treerewrite.compiler.patterns import PatternCompiler
+from treerewrite.language import syntax as ast
+from treerewrite.matcher.program import Pattern, Program, Repeat, Rule, Stage
+from treerewrite.matcher.text_tests import CellTest
+
+
+def compile_file(file: ast.RuleFile) -> Program:
+    compiler = _Compiler(file)
+    stages = compiler.stages(file.steps)
+    return Program(tuple(compiler.names), stages, compiler.most_slots)
+
+
+class _Compiler:
+    def __init__(self, file: ast.RuleFile) -> None:
+        self.expressions = Expressions(file)
+        self.names: list[str] = []
+        self.most_slots = 0
+        self.pool_numbers = count()
+
+    def stages(self, steps: tuple[ast.Step, ...]) -> list[Stage]:
+        stages: list[Stage] = []
+        for step in steps:
+            match step:
+                case ast.Rule():
+                    stages.append(self._rule(step))
+                case ast.Repeat():
+                    names = [str(rule.name) for rule in ast.rules_of(step.steps)]
+                    stages.append(Repeat(self.stages(step.steps), names, step.at))
+                case ast.Import():
+                    raise AssertionError("loading replaces an import with the file's rules")
+                case _:
+                    assert_never(step)
+        return stages
+
+    def _rule(self, rule: ast.Rule) -> Rule:
+        scope = Scope()
+        pattern = self._pattern(rule, scope)
+        actions = [compile_action(action, scope, self.expressions) for action in rule.actions]
+        self.most_slots = max(self.most_slots, scope.new_slot())
+        self.names.append(str(rule.name))
+        return Rule(len(self.names) - 1, self.names[-1], pattern, actions, rule.at)
+
+    def _pattern(self, rule: ast.Rule, scope: Scope) -> Pattern:
+        clauses = resolve(rule.pattern, scope)
+        compiler = PatternCompiler(self.expressions, scope, self.pool_numbers)
+        slots = match_slots(clauses)
+        can_spoil = bool(slots) and optimiser.can_undo_its_matches(rule)
+        at_turn = [compiler.check(clauses, 1 if slots else 0, was_listed=True, can_spoil=can_spoil)]
+        if groups := _groups_used(rule):
+            at_turn += compiler.captures(clauses, groups)
+        search = compiler.listing(clauses, rule.once)
+        return Pattern(self._needs(rule), search, slots, all_of(at_turn), _labels(clauses, scope))
+
+    def _needs(self, rule: ast.Rule) -> list[list[CellTest]]:
+        return [
+            [self.expressions.cell_test(test) for test in need]
+            for need in optimiser.needs(rule.pattern)
+            if optimiser.is_telling(need) and all(test.field.kind != "comment" for test in need)
+        ]
+
+
+def _groups_used(rule: ast.Rule) -> set[str]:
+    settings = [setting for action in rule.actions for setting in ast.settings_of(action)]
+    return {part.name for s in settings for part in ast.parts_of(s.value) if isinstance(part, ast.Group)}
+
+
+def _labels(clauses: list[Clause], scope: Scope) -> list[tuple[str, int, bool]]:
+    labels = {slot: str(name) for name, slot in scope.slots.items()}
+    for nth, find in enumerate(finds(clauses), 1):
+        if find.new or find.line.relation == "head":
+            labels.setdefault(find.slot, f"{find.line.relation}#{nth}")
+    return [(label, slot, slot in scope.groups) for slot, label in labels.items()]

@@ -1,0 +1,55 @@
+"""What each action can do to a sentence. The checker, the optimiser and the lint all read it from here."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import assert_never
+
+from treerewrite.language import syntax as ast
+from treerewrite.trees.sentence import NEW_RELATION
+
+FORM, LEMMA, UPOS, XPOS, DEPREL = (ast.Field("column", name) for name in ast.COLUMN_FIELDS)
+
+ADD_DEFAULTS = (
+    ast.Setting(FORM, ast.Literal("DUMMY")),
+    ast.Setting(UPOS, ast.Literal("X")),
+)
+"""What an added word has unless its bracket says otherwise. Its lemma is then its form."""
+_DEMOTION = ast.Setting(DEPREL, ast.Literal(NEW_RELATION))
+
+
+@dataclass(frozen=True)
+class Effects:
+    writes: tuple[ast.Setting, ...] = ()
+    """The values that it can give to fields, defaults included."""
+    adds: bool = False
+    removes: bool = False
+    reattaches: bool = False
+    """A word that was there can get another head, and the relation that goes with that place."""
+    reorders: bool = False
+
+    @property
+    def reshapes(self) -> bool:
+        """Whether it can change which word depends on which."""
+        return self.adds or self.removes or self.reattaches
+
+
+def effects_of(action: ast.Action) -> Effects:
+    match action:
+        case ast.Change():
+            return Effects(action.settings, reattaches=action.head is not None)
+        case ast.Add():
+            written = (*ADD_DEFAULTS, _DEMOTION, *action.settings)
+            lemmas = (ast.Setting(LEMMA, setting.value) for setting in written if setting.field == FORM)
+            return Effects((*written, *lemmas), adds=True, reattaches=action.above is not None)
+        case ast.Delete():
+            return Effects(removes=True, reattaches=not action.phrase)
+        case ast.Promote():
+            return Effects((_DEMOTION,), reattaches=True)
+        case ast.Move():
+            return Effects(reorders=True)
+        case _:
+            assert_never(action)
+
+
+def written_by(actions: Iterable[ast.Action]) -> list[ast.Setting]:
+    return [setting for action in actions for setting in effects_of(action).writes]

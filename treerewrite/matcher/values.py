@@ -1,0 +1,120 @@
+"""Values: what an action writes, and what a test compares a field with."""
+
+from typing import Final, final
+
+from mypy_extensions import i64, mypyc_attr
+
+from treerewrite.errors import EditError
+from treerewrite.matcher.state import Match
+from treerewrite.trees import fields
+
+MAX_VALUE_LENGTH: Final = 10_000
+
+
+@mypyc_attr(serializable=True)
+class Value:
+    def read(self, m: Match) -> str | None:
+        """Text in NFC, or None where the value is absent."""
+        raise NotImplementedError
+
+
+@final
+class Constant(Value):
+    def __init__(self, text: str | None) -> None:
+        self.text = text
+
+    def read(self, m: Match) -> str | None:
+        return self.text
+
+
+@final
+class FieldOfWord(Value):
+    def __init__(self, slot: i64, column: i64, key: str) -> None:
+        self.slot = slot
+        self.column = column
+        self.key = key
+
+    def read(self, m: Match) -> str | None:
+        return m.sentence.value(m.words[self.slot], self.column, self.key)
+
+
+@final
+class Comment(Value):
+    def __init__(self, key: str) -> None:
+        self.key = key
+
+    def read(self, m: Match) -> str | None:
+        text = m.sentence.comment(self.key)
+        return fields.nfc(text) if text and text != "_" else None
+
+
+@final
+class Captured(Value):
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def read(self, m: Match) -> str | None:
+        return m.captured.get(self.name)
+
+
+@final
+class Joined(Value):
+    def __init__(self, parts: list[Value]) -> None:
+        self.parts = parts
+
+    def read(self, m: Match) -> str | None:
+        return joined([part.read(m) for part in self.parts])
+
+
+@final
+class Lookup(Value):
+    def __init__(self, table: dict[str, str], key: Value) -> None:
+        self.table = table
+        self.key = key
+
+    def read(self, m: Match) -> str | None:
+        key = self.key.read(m)
+        return None if key is None else self.table.get(key)
+
+
+@final
+class Recased(Value):
+    def __init__(self, how: str, value: Value) -> None:
+        self.how = how
+        self.value = value
+
+    def read(self, m: Match) -> str | None:
+        return recased(self.how, self.value.read(m))
+
+
+@final
+class Writable(Value):
+    """A value that must be fit for a kind of field."""
+
+    def __init__(self, kind: str, value: Value) -> None:
+        self.kind = kind
+        self.value = value
+
+    def read(self, m: Match) -> str | None:
+        text = self.value.read(m)
+        return None if text is None else fields.writable(self.kind, text)
+
+
+def joined(parts: list[str | None]) -> str | None:
+    whole = ""
+    for part in parts:
+        if part is None:
+            return None
+        whole += part
+    whole = fields.nfc(whole)
+    if len(whole) > MAX_VALUE_LENGTH:
+        raise EditError(f"a value has grown past {MAX_VALUE_LENGTH:,} characters, which is the limit")
+    return whole
+
+
+def recased(how: str, text: str | None) -> str | None:
+    if text is None:
+        return None
+    if how == "capitalize":
+        return fields.nfc(text[:1].title() + text[1:])
+    return fields.nfc(text.lower() if how == "lower" else text.upper())

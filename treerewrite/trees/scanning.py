@@ -1,0 +1,60 @@
+"""Reading and writing the smallest pieces of CoNLL-U in bytes, without making strings of them."""
+
+from typing import Final
+
+from librt.strings import BytesWriter
+from mypy_extensions import i64
+
+TAB: Final = 0x09
+NEWLINE: Final = 0x0A
+RETURN: Final = 0x0D
+SPACE: Final = 0x20
+HASH: Final = 0x23
+DASH: Final = 0x2D
+DOT: Final = 0x2E
+ZERO: Final = 0x30
+NINE: Final = 0x39
+COLON: Final = 0x3A
+EQUALS: Final = 0x3D
+UNDERSCORE: Final = 0x5F
+BAR: Final = 0x7C
+
+NOT_A_NUMBER: Final = -1
+_MOST_DIGITS: Final = 9
+
+
+def read_number(data: bytes, start: i64, end: i64) -> i64:
+    """The number that these bytes spell, with no sign and no leading zero; or NOT_A_NUMBER."""
+    if not 0 < end - start <= _MOST_DIGITS or (data[start] == ZERO and end - start > 1):
+        return NOT_A_NUMBER
+    number: i64 = 0
+    for at in range(start, end):
+        byte: i64 = data[at]
+        if not ZERO <= byte <= NINE:
+            return NOT_A_NUMBER
+        number = 10 * number + byte - ZERO
+    return number
+
+
+def write_number(out: BytesWriter, number: i64) -> None:
+    if number >= 10:
+        write_number(out, number // 10)
+    out.append(ZERO + number % 10)
+
+
+def find(data: bytes, byte: i64, start: i64, end: i64) -> i64:
+    """Where a byte first stands between two places, or `end`."""
+    while start < end and data[start] != byte:
+        start += 1
+    return start
+
+
+def stands_at(data: bytes, at: i64, end: i64, wanted: bytes) -> bool:
+    """Whether the bytes from `at` to `end` start with those wanted."""
+    length: i64 = len(wanted)
+    if end - at < length:
+        return False
+    same: i64 = 0
+    while same < length and data[at + same] == wanted[same]:
+        same += 1
+    return same == length

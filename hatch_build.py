@@ -25,7 +25,7 @@ def compile_engine(folder):
     options = ["--config-file=", "--no-site-packages", "--ignore-missing-imports", "--follow-imports=silent"]
     extensions = mypycify(
         [*options, f"--cache-dir={folder / 'mypy'}", *sources],
-        opt_level="2",
+        opt_level="3",
         debug_level="0",
         target_dir=str(folder / "c"),
         group_name=LIBRARY,

@@ -10,6 +10,7 @@ from treerewrite.language import syntax as ast
 from treerewrite.matcher.conditions import Condition
 from treerewrite.matcher.state import Match
 from treerewrite.matcher.watchers import Names, Recorder
+from treerewrite.matcher.word_index import WordIndex
 from treerewrite.ruleset import RuleSet
 from treerewrite.trees.sentence import Sentence
 
@@ -95,7 +96,7 @@ def _slots(copies: Iterable[ast.Copy]) -> dict[str, int]:
 
 
 def _match(sentence: Sentence, word: int, slots: dict[str, int], names: Mapping[str, int]) -> Match:
-    match = Match(sentence, len(slots) + 1)
+    match = Match(sentence, len(slots) + 1, WordIndex(sentence, []))
     match.words[0] = word
     for name, slot in slots.items():
         match.words[slot] = names[name]

@@ -1,7 +1,7 @@
 """Compiling tests into conditions, and values into the objects that read them."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import assert_never
 
 from treerewrite.compiler import optimiser
@@ -16,11 +16,17 @@ Slots = Mapping[str, int]
 
 
 def all_of(parts: list[Condition]) -> Condition:
-    return parts[0] if len(parts) == 1 else conditions.AllOf(parts)
+    return _balanced(conditions.And, parts) if parts else conditions.Always()
 
 
 def any_of(parts: list[Condition]) -> Condition:
-    return parts[0] if len(parts) == 1 else conditions.AnyOf(parts)
+    return _balanced(conditions.Or, parts)
+
+
+def _balanced(join: Callable[[Condition, Condition], Condition], parts: list[Condition]) -> Condition:
+    """Joined two by two, so that any number of parts makes a shallow tree."""
+    half = len(parts) // 2
+    return join(_balanced(join, parts[:half]), _balanced(join, parts[half:])) if half else parts[0]
 
 
 def address(field: ast.Field) -> tuple[int, str]:

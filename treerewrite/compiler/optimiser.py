@@ -1,9 +1,21 @@
 """Work that can be proved to make no difference, and the order in which tests fail soonest."""
 
+from typing import NamedTuple
+
 from treerewrite.language import syntax as ast
 from treerewrite.language.effects import effects_of
+from treerewrite.matcher.word_index import A_DEPENDENT, ANY_WORD, ITSELF
 
-Need = tuple[ast.Test, ...]
+
+class Witness(NamedTuple):
+    """A test that a word of a match passes."""
+
+    test: ast.Test
+    whose: int
+    """ITSELF, A_DEPENDENT or ANY_WORD: how that word stands to the head."""
+
+
+Need = tuple[Witness, ...]
 """Some word of the sentence must pass one of these."""
 
 # Roughly the share of words that have a value.
@@ -16,8 +28,11 @@ _SHARES = {
 _USUAL_SHARES = {"form": 0.002, "lemma": 0.002, "upos": 0.015, "xpos": 0.015, "deprel": 0.01}
 _UNKNOWN_SHARE = 0.05
 _FEW_VALUES = ("upos", "xpos", "deprel")
-_COMMON = 0.1
-"""Nearly every sentence has a word that passes a test with this share."""
+_WHOSE = {"head": ITSELF, "dep": A_DEPENDENT}
+_WORDS = 20
+"""In a usual sentence. A word that could be anywhere has all of them visited."""
+_LONG_VALUE = 0.2
+"""What it costs to index any other column, as a share of visiting every word."""
 
 
 def share(test: ast.Test) -> float:
@@ -36,22 +51,23 @@ def cost(test: ast.Test) -> tuple[bool, bool, float]:
 
 def needs(pattern: ast.Pattern) -> list[Need]:
     """What a sentence must hold for the pattern to match, the cheapest to rule out first."""
+    heads = {line.name for line in ast.all_lines(pattern) if line.relation == "head"}
+    return sorted(dict.fromkeys(_needs(pattern, heads | {None})), key=_cost_of_need)
+
+
+def _needs(pattern: ast.Pattern, heads: set[str | None]) -> list[Need]:
     found: list[Need] = []
     for line in pattern:
         if isinstance(line, ast.Either):
-            found += _any_of([needs(alternative) for alternative in line.alternatives])
+            found += _any_of([_needs(alternative, heads) for alternative in line.alternatives])
         elif isinstance(line, ast.Line) and not line.prefix:
-            found += _any_of([_needs_of_bracket(bracket) for bracket in line.brackets])
-    return sorted(dict.fromkeys(found), key=_cost_of_need)
+            whose = _WHOSE.get(line.relation, ANY_WORD) if line.of in heads else ANY_WORD
+            found += _any_of([_needs_of_bracket(bracket, whose) for bracket in line.brackets])
+    return found
 
 
-def is_telling(need: Need) -> bool:
-    """Whether enough sentences lack it for it to be worth looking for."""
-    return sum(map(share, need)) < _COMMON
-
-
-def _needs_of_bracket(bracket: tuple[ast.Test, ...]) -> list[Need]:
-    return [(test,) for test in bracket if test.is_fixed() and not test.negated]
+def _needs_of_bracket(bracket: tuple[ast.Test, ...], whose: int) -> list[Need]:
+    return [(Witness(test, whose),) for test in bracket if test.is_fixed() and not test.negated]
 
 
 def _any_of(ways: list[list[Need]]) -> list[Need]:
@@ -59,11 +75,13 @@ def _any_of(ways: list[list[Need]]) -> list[Need]:
         return ways[0]
     if not ways or not all(ways):
         return []
-    return [tuple(dict.fromkeys(test for way in ways for test in min(way, key=_cost_of_need)))]
+    return [tuple(dict.fromkeys(witness for way in ways for witness in min(way, key=_cost_of_need)))]
 
 
-def _cost_of_need(need: Need) -> tuple[bool, bool, float]:
-    return not is_telling(need), max(cost(test)[1] for test in need), sum(map(share, need))
+def _cost_of_need(need: Need) -> float:
+    """About what a rule costs for each word, if it starts from the words that meet this need."""
+    indexing = sum(_LONG_VALUE for test, _ in need if str(test.field) not in _FEW_VALUES)
+    return indexing + sum(share(test) * (_WORDS if whose == ANY_WORD else 1) for test, whose in need)
 
 
 def can_undo_its_matches(rule: ast.Rule) -> bool:

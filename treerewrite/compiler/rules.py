@@ -5,23 +5,29 @@ from typing import assert_never
 
 from treerewrite.compiler import optimiser
 from treerewrite.compiler.actions import compile_action
-from treerewrite.compiler.expressions import Expressions, all_of
+from treerewrite.compiler.expressions import Expressions, address, all_of
 from treerewrite.compiler.names import Clause, Scope, finds, match_slots, resolve
 from treerewrite.compiler.patterns import PatternCompiler
 from treerewrite.language import syntax as ast
 from treerewrite.matcher.program import Pattern, Program, Repeat, Rule, Stage
 from treerewrite.matcher.text_tests import CellTest
+from treerewrite.matcher.word_index import MOST_IN_GROUP, Group, Need
+
+_MOST_NEEDS = 6
+"""More seldom rule out a sentence that these let by."""
+_MOST_WAYS = 10
 
 
 def compile_file(file: ast.RuleFile) -> Program:
     compiler = _Compiler(file)
     stages = compiler.stages(file.steps)
-    return Program(tuple(compiler.names), stages, compiler.most_slots)
+    return Program(tuple(compiler.names), stages, compiler.most_slots, compiler.index.groups)
 
 
 class _Compiler:
     def __init__(self, file: ast.RuleFile) -> None:
         self.expressions = Expressions(file)
+        self.index = _Index(file, self.expressions)
         self.names: list[str] = []
         self.most_slots = 0
         self.pool_numbers = count()
@@ -58,14 +64,45 @@ class _Compiler:
         if groups := _groups_used(rule):
             at_turn += compiler.captures(clauses, groups)
         search = compiler.listing(clauses, rule.once)
-        return Pattern(self._needs(rule), search, slots, all_of(at_turn), _labels(clauses, scope))
+        return Pattern(self.index.needs(rule), search, slots, all_of(at_turn), _labels(clauses, scope))
 
-    def _needs(self, rule: ast.Rule) -> list[list[CellTest]]:
-        return [
-            [self.expressions.cell_test(test) for test in need]
-            for need in optimiser.needs(rule.pattern)
-            if optimiser.is_telling(need) and all(test.field.kind != "comment" for test in need)
-        ]
+
+class _Index:
+    """The columns that the file's rules start from, with every test on them that a rule needs."""
+
+    def __init__(self, file: ast.RuleFile, expressions: Expressions) -> None:
+        self.expressions = expressions
+        self.groups: list[Group] = []
+        self.places: dict[CellTest, tuple[int, int]] = {}
+        cheapest = [needs[0] for needs in map(_needs_of_words, file.rules) if needs]
+        self.columns = {address(test.field)[0] for need in cheapest for test, _ in need}
+
+    def needs(self, rule: ast.Rule) -> Need | None:
+        then = None
+        for need in reversed(_needs_of_words(rule)):
+            if len(need) <= _MOST_WAYS and all(address(test.field)[0] in self.columns for test, _ in need):
+                otherwise = None
+                for test, whose in need[1:]:
+                    otherwise = Need(*self._place(test), whose, otherwise, None)
+                then = Need(*self._place(need[0].test), need[0].whose, otherwise, then)
+        return then
+
+    def _place(self, written: ast.Test) -> tuple[int, int]:
+        """A test's group, and its bit there."""
+        test = self.expressions.cell_test(written)
+        if test not in self.places:
+            with_room = (g for g in self.groups if g.column == test.column and len(g.tests) < MOST_IN_GROUP)
+            group = next(with_room, None)
+            if group is None:
+                self.groups.append(group := Group(test.column, []))
+            self.places[test] = self.groups.index(group), 1 << len(group.tests)
+            group.tests.append(test)
+        return self.places[test]
+
+
+def _needs_of_words(rule: ast.Rule) -> list[optimiser.Need]:
+    needs = optimiser.needs(rule.pattern)
+    return [need for need in needs if all(test.field.kind != "comment" for test, _ in need)][:_MOST_NEEDS]
 
 
 def _groups_used(rule: ast.Rule) -> set[str]:

@@ -11,6 +11,7 @@ from treerewrite.errors import DataError, TreerewriteError
 from treerewrite.trees import faults
 from treerewrite.trees.layout import PLAIN, Layout, declared_layout
 from treerewrite.trees.reader import Reader
+from treerewrite.trees.scanning import count_lines
 from treerewrite.trees.sentence import Sentence
 
 MAX_SENTENCE_BYTES = 8 << 20
@@ -92,8 +93,7 @@ def cut(pieces: Iterable[bytes], file: str) -> Iterator[Chunk]:
                 if not data.isspace():
                     layout = layout or declared_layout(data)
                     yield Chunk(file, line, data, layout)
-                # Removing them is quicker than `count`, which looks at one byte at a time.
-                line += len(data) - len(data.replace(b"\n", b""))
+                line += count_lines(data)
                 rest = piece[whole.end() :]
             elif len(piece) > MAX_SENTENCE_BYTES:
                 raise _endless(piece[:PIECE_BYTES], layout)

@@ -7,7 +7,7 @@ from treerewrite.errors import TreerewriteError, did_you_mean
 from treerewrite.formats.columns import column
 from treerewrite.formats.escapes import Escaper
 from treerewrite.formats.subwords import Subwords, position_tags
-from treerewrite.trees.fields import value
+from treerewrite.trees.fields import item_value
 from treerewrite.trees.sentence import Sentence
 
 FIELDS = ("form", "lemma", "upos", "xpos", "feats", "deprel")
@@ -46,7 +46,7 @@ def factor_columns(
     columns = [
         column(sentence, name)
         if name in FIELDS
-        else [value(feats, name) or "_" for feats in column(sentence, "feats")]
+        else [item_value(feats, name) or "_" for feats in column(sentence, "feats")]
         for name in names
     ]
     if not subwords:

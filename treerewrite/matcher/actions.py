@@ -1,22 +1,23 @@
 """What a rule does to a match."""
 
 import re
-from typing import final
+from collections.abc import Iterable
+from typing import Final, final
 
 from librt.vecs import vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from treerewrite.errors import EditError, Position
 from treerewrite.matcher.conditions import Condition
+from treerewrite.matcher.parts import Part
 from treerewrite.matcher.state import Match
 from treerewrite.matcher.values import Value
-from treerewrite.trees import fields
+from treerewrite.trees.fields import item_values, nfc
 from treerewrite.trees.layout import DEPREL, FORM, LEMMA
 from treerewrite.trees.tree import GONE
 
 
 @final
-@mypyc_attr(serializable=True)
 class Capture(Condition):
     """Keeps a regular expression's named group for the actions, unless an earlier one has given it.
 
@@ -24,16 +25,16 @@ class Capture(Condition):
     """
 
     def __init__(self, name: str, regex: re.Pattern[str], slot: i64, column: int | None, key: str) -> None:
-        self.name = name
-        self.regex = regex
-        self.slot = slot
-        self.column = column
-        self.key = key
+        self.name: Final = name
+        self.regex: Final = regex
+        self.slot: Final = slot
+        self.column: Final = column
+        self.key: Final = key
 
     def holds(self, m: Match) -> bool:
         if self.name not in m.captured:
             for text in self._texts(m):
-                found = self.regex.fullmatch(fields.nfc(text))
+                found = self.regex.fullmatch(nfc(text))
                 if found is not None:
                     if found[self.name] is not None:
                         m.captured[self.name] = found[self.name]
@@ -45,23 +46,21 @@ class Capture(Condition):
             comment = m.sentence.comment(self.key)
             return [] if comment is None else [comment]
         cell = m.cells.text(m.words[self.slot], self.column)
-        return fields.values(cell, self.key) if self.key else [cell]
+        return item_values(cell, self.key) if self.key else [cell]
 
 
 @final
-@mypyc_attr(serializable=True)
-class Setting:
+class Setting(Part):
     """One field of a bracket. An absent value removes the field if `removes`, and otherwise leaves it."""
 
     def __init__(self, column: i64, key: str, value: Value, removes: bool) -> None:
-        self.column = column
-        self.key = key
-        self.value = value
-        self.removes = removes
+        self.column: Final = column
+        self.key: Final = key
+        self.value: Final = value
+        self.removes: Final = removes
 
 
-@mypyc_attr(serializable=True)
-class Edit:
+class Edit(Part):
     """The particular part of an action."""
 
     def run(self, m: Match, words: vec[i64]) -> None:
@@ -73,8 +72,8 @@ class Change(Edit):
     """`head` is the slot of the new head, or None."""
 
     def __init__(self, settings: list[Setting], head: int | None) -> None:
-        self.settings = settings
-        self.head = head
+        self.settings: Final = settings
+        self.head: Final = head
 
     def run(self, m: Match, words: vec[i64]) -> None:
         values = self.read(m)
@@ -105,14 +104,15 @@ class Add(Edit):
     """A new word in `slot`, as a dependent of the word in `head` or, with `above`, in its place."""
 
     def __init__(
-        self, slot: i64, head: i64, above: bool, place: "Place", defaults: list[Setting], change: Change
+        self, slot: i64, head: i64, above: bool, place: "Place", cells: list[tuple[int, str]], change: Change
     ) -> None:
-        self.slot = slot
-        self.head = head
-        self.above = above
-        self.place = place
-        self.defaults = defaults
-        self.change = change
+        self.slot: Final = slot
+        self.head: Final = head
+        self.above: Final = above
+        self.place: Final = place
+        self.cells: Final = cells
+        """The columns whose text is known without a match. `change` has the rest."""
+        self.change: Final = change
 
     def run(self, m: Match, words: vec[i64]) -> None:
         sentence, place = m.sentence, self.place
@@ -124,10 +124,10 @@ class Add(Edit):
         m.words[self.slot] = word
         if self.above:
             sentence.promote(word)
-        for default in self.defaults:
-            m.cells.set(word, default.column, default.value.read(m) or "_")
+        for column, text in self.cells:
+            m.cells.set(word, column, text)
         self.change.write(m, word, values)
-        if not self._sets_lemma(values):
+        if not m.cells.is_set(word, LEMMA) and not self._sets_lemma(values):
             m.cells.set(word, LEMMA, m.cells.text(word, FORM))
 
     def _sets_lemma(self, values: list[str | None]) -> bool:
@@ -138,20 +138,19 @@ class Add(Edit):
 
 
 @final
-@mypyc_attr(serializable=True)
-class Place:
+class Place(Part):
     """Right before or after the word in a slot, or its phrase."""
 
     def __init__(self, slot: i64, phrase: bool, after: bool) -> None:
-        self.slot = slot
-        self.phrase = phrase
-        self.after = after
+        self.slot: Final = slot
+        self.phrase: Final = phrase
+        self.after: Final = after
 
 
 @final
 class Delete(Edit):
     def __init__(self, phrase: bool) -> None:
-        self.phrase = phrase
+        self.phrase: Final = phrase
 
     def run(self, m: Match, words: vec[i64]) -> None:
         for word in words:
@@ -173,8 +172,8 @@ class Promote(Edit):
 @final
 class Move(Edit):
     def __init__(self, phrase: bool, place: Place) -> None:
-        self.phrase = phrase
-        self.place = place
+        self.phrase: Final = phrase
+        self.place: Final = place
 
     def run(self, m: Match, words: vec[i64]) -> None:
         place = self.place
@@ -183,22 +182,21 @@ class Move(Edit):
 
 
 @final
-@mypyc_attr(serializable=True)
-class Action:
+class Action(Part):
     """An edit of the word or words in `slot`. It is skipped if a name that it mentions is unbound.
 
     `adds` is the name of the word that it adds, "" if that has none, and None if it adds no word.
     """
 
     def __init__(
-        self, edit: Edit, slot: i64, is_group: bool, mentioned: list[int], adds: str | None, at: Position
+        self, edit: Edit, slot: i64, is_group: bool, mentioned: Iterable[int], adds: str | None, at: Position
     ) -> None:
-        self.edit = edit
-        self.slot = slot
-        self.is_group = is_group
-        self.mentioned = vec[i64](mentioned)
-        self.adds = adds
-        self.at = at
+        self.edit: Final = edit
+        self.slot: Final = slot
+        self.is_group: Final = is_group
+        self.mentioned: Final = vec[i64](mentioned)
+        self.adds: Final = adds
+        self.at: Final = at
 
     def run(self, m: Match) -> bool:
         """Say whether it ran."""

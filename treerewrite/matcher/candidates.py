@@ -1,25 +1,25 @@
 """The words that pass a line's own tests, so that a line need not look at all words for every head."""
 
-from typing import final
+from typing import Final, final
 
 from librt.vecs import append, vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from treerewrite.matcher.conditions import Condition
+from treerewrite.matcher.parts import Part
 from treerewrite.matcher.state import Match, Pool
 from treerewrite.trees.tree import GONE
 
 
 @final
-@mypyc_attr(serializable=True)
-class Candidates:
+class Candidates(Part):
     """Finds them once in each sentence. After edits, it looks again only at the words that were revised."""
 
     def __init__(self, number: i64, slot: i64, test: Condition) -> None:
-        self.number = number
+        self.number: Final = number
         """Which of a match's pools is this line's."""
-        self.slot = slot
-        self.test = test
+        self.slot: Final = slot
+        self.test: Final = test
 
     def rough_count(self, m: Match) -> i64:
         """How many there were when they were last asked for."""

@@ -1,45 +1,54 @@
 """Conditions on the words that are in a match's slots."""
 
-from typing import final
+from collections.abc import Iterable
+from typing import Final, final
 
 from librt.vecs import vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
+from treerewrite.matcher.parts import Part
 from treerewrite.matcher.state import Match
 from treerewrite.matcher.text_tests import Accepted, CellTest
 from treerewrite.matcher.values import Value
-from treerewrite.trees import fields
+from treerewrite.trees.fields import fold
 from treerewrite.trees.tree import GONE
 
 
-@mypyc_attr(serializable=True)
-class Condition:
+class Condition(Part):
     def holds(self, m: Match) -> bool:
         raise NotImplementedError
 
 
 @final
-class AllOf(Condition):
-    def __init__(self, conditions: list[Condition]) -> None:
-        self.conditions = conditions
-
+class Always(Condition):
     def holds(self, m: Match) -> bool:
-        return all(condition.holds(m) for condition in self.conditions)
+        return True
 
 
 @final
-class AnyOf(Condition):
-    def __init__(self, conditions: list[Condition]) -> None:
-        self.conditions = conditions
+class And(Condition):
+    def __init__(self, first: Condition, second: Condition) -> None:
+        self.first: Final = first
+        self.second: Final = second
 
     def holds(self, m: Match) -> bool:
-        return any(condition.holds(m) for condition in self.conditions)
+        return self.first.holds(m) and self.second.holds(m)
+
+
+@final
+class Or(Condition):
+    def __init__(self, first: Condition, second: Condition) -> None:
+        self.first: Final = first
+        self.second: Final = second
+
+    def holds(self, m: Match) -> bool:
+        return self.first.holds(m) or self.second.holds(m)
 
 
 @final
 class Not(Condition):
     def __init__(self, condition: Condition) -> None:
-        self.condition = condition
+        self.condition: Final = condition
 
     def holds(self, m: Match) -> bool:
         return not self.condition.holds(m)
@@ -51,8 +60,8 @@ class Not(Condition):
 @final
 class Passes(Condition):
     def __init__(self, slot: i64, test: CellTest) -> None:
-        self.slot = slot
-        self.test = test
+        self.slot: Final = slot
+        self.test: Final = test
 
     def holds(self, m: Match) -> bool:
         return self.test.passes(m.cells, m.words[self.slot])
@@ -63,8 +72,8 @@ class HasComment(Condition):
     """The sentence has a comment with an accepted value or, with `accepted` None, with any."""
 
     def __init__(self, key: str, accepted: Accepted | None) -> None:
-        self.key = key
-        self.accepted = accepted
+        self.key: Final = key
+        self.accepted: Final = accepted
 
     def holds(self, m: Match) -> bool:
         value = m.sentence.comment(self.key)
@@ -76,15 +85,15 @@ class Same(Condition):
     """Two values are both there, and equal."""
 
     def __init__(self, one: Value, other: Value, loose: bool) -> None:
-        self.one = one
-        self.other = other
-        self.loose = loose
+        self.one: Final = one
+        self.other: Final = other
+        self.loose: Final = loose
 
     def holds(self, m: Match) -> bool:
         one, other = self.one.read(m), self.other.read(m)
         if one is None or other is None:
             return False
-        return fields.fold(one) == fields.fold(other) if self.loose else one == other
+        return fold(one) == fold(other) if self.loose else one == other
 
 
 # The tree
@@ -93,7 +102,7 @@ class Same(Condition):
 @final
 class IsAlive(Condition):
     def __init__(self, slot: i64) -> None:
-        self.slot = slot
+        self.slot: Final = slot
 
     def holds(self, m: Match) -> bool:
         return m.tree.heads[m.words[self.slot]] != GONE
@@ -102,8 +111,8 @@ class IsAlive(Condition):
 @final
 class DependsOn(Condition):
     def __init__(self, slot: i64, head: i64) -> None:
-        self.slot = slot
-        self.head = head
+        self.slot: Final = slot
+        self.head: Final = head
 
     def holds(self, m: Match) -> bool:
         return m.tree.heads[m.words[self.slot]] == m.words[self.head]
@@ -112,8 +121,8 @@ class DependsOn(Condition):
 @final
 class IsBelow(Condition):
     def __init__(self, slot: i64, top: i64) -> None:
-        self.slot = slot
-        self.top = top
+        self.slot: Final = slot
+        self.top: Final = top
 
     def holds(self, m: Match) -> bool:
         return m.tree.is_below(m.words[self.slot], m.words[self.top])
@@ -124,11 +133,11 @@ class Stands(Condition):
     """`before y`, `right after phrase y` and so on."""
 
     def __init__(self, slot: i64, other: i64, after: bool, phrase: bool, adjacent: bool) -> None:
-        self.slot = slot
-        self.other = other
-        self.after = after
-        self.phrase = phrase
-        self.adjacent = adjacent
+        self.slot: Final = slot
+        self.other: Final = other
+        self.after: Final = after
+        self.phrase: Final = phrase
+        self.adjacent: Final = adjacent
 
     def holds(self, m: Match) -> bool:
         return m.tree.stands(m.words[self.slot], m.words[self.other], self.after, self.phrase, self.adjacent)
@@ -140,7 +149,7 @@ class Stands(Condition):
 @final
 class IsBound(Condition):
     def __init__(self, slot: i64) -> None:
-        self.slot = slot
+        self.slot: Final = slot
 
     def holds(self, m: Match) -> bool:
         return m.words[self.slot] != 0
@@ -150,9 +159,9 @@ class IsBound(Condition):
 class DiffersFrom(Condition):
     """A word is in none of some other slots."""
 
-    def __init__(self, slot: i64, others: list[int]) -> None:
-        self.slot = slot
-        self.others = vec[i64](others)
+    def __init__(self, slot: i64, others: Iterable[int]) -> None:
+        self.slot: Final = slot
+        self.others: Final = vec[i64](others)
 
     def holds(self, m: Match) -> bool:
         word = m.words[self.slot]
@@ -162,8 +171,8 @@ class DiffersFrom(Condition):
 @final
 class IsOutsideGroup(Condition):
     def __init__(self, slot: i64, group: i64) -> None:
-        self.slot = slot
-        self.group = group
+        self.slot: Final = slot
+        self.group: Final = group
 
     def holds(self, m: Match) -> bool:
         return m.words[self.slot] not in m.groups[self.group]
@@ -174,8 +183,8 @@ class InTakenAlternative(Condition):
     """Of a condition for each alternative of an `either`, the one for the alternative that matched."""
 
     def __init__(self, taken: i64, conditions: list[Condition]) -> None:
-        self.taken = taken
-        self.conditions = conditions
+        self.taken: Final = taken
+        self.conditions: Final = conditions
 
     def holds(self, m: Match) -> bool:
         return self.conditions[m.words[self.taken] - 1].holds(m)
@@ -186,7 +195,7 @@ class StillHolds(Condition):
     """A condition that held when the match was listed. Only an edit since then can have undone it."""
 
     def __init__(self, condition: Condition) -> None:
-        self.condition = condition
+        self.condition: Final = condition
 
     def holds(self, m: Match) -> bool:
         return m.sentence.edits == m.edits_when_listed or self.condition.holds(m)

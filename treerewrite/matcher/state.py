@@ -7,6 +7,7 @@ from mypy_extensions import i64
 
 from treerewrite.errors import EditError
 from treerewrite.interrupts import poll
+from treerewrite.matcher.word_index import WordIndex
 from treerewrite.trees.sentence import Sentence
 
 HEAD_SLOT: Final = 0
@@ -31,11 +32,12 @@ class Pool:
 class Match:
     """The match that is being built or applied. The compiler gives each name of a rule a *slot*."""
 
-    def __init__(self, sentence: Sentence, slots: i64) -> None:
-        self.sentence = sentence
-        self.cells = sentence.cells
-        self.tree = sentence.tree
-        self.words = vec[i64]([0] * slots)
+    def __init__(self, sentence: Sentence, slots: i64, index: WordIndex) -> None:
+        self.sentence: Final = sentence
+        self.index: Final = index
+        self.cells: Final = sentence.cells
+        self.tree: Final = sentence.tree
+        self.words: Final = vec[i64]([0] * slots)
         """The word in each slot, or 0 while it is unbound."""
         self.groups: dict[int, list[int]] = {}
         """The words of each `every` slot."""

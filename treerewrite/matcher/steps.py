@@ -1,19 +1,20 @@
 """Backtracking search. Each step fills a slot or checks something, and then runs the step after it."""
 
+from collections.abc import Iterable
 from typing import Final, final
 
-from librt.vecs import append, extend, vec
-from mypy_extensions import i64, mypyc_attr
+from librt.vecs import extend, vec
+from mypy_extensions import i64
 
 from treerewrite.matcher.candidates import Candidates
 from treerewrite.matcher.conditions import Condition
+from treerewrite.matcher.parts import Part
 from treerewrite.matcher.state import Match, check_match_count
 
 _MANY_DEPENDENTS: Final = 16
 
 
-@mypyc_attr(serializable=True)
-class Step:
+class Step(Part):
     def run(self, m: Match) -> bool:
         """Try each way to go on from here. True stops the search, with the slots as they are."""
         raise NotImplementedError
@@ -22,8 +23,8 @@ class Step:
 @final
 class Require(Step):
     def __init__(self, condition: Condition, then: Step) -> None:
-        self.condition = condition
-        self.then = then
+        self.condition: Final = condition
+        self.then: Final = then
 
     def run(self, m: Match) -> bool:
         return self.condition.holds(m) and self.then.run(m)
@@ -33,15 +34,14 @@ class Require(Step):
 
 
 @final
-@mypyc_attr(serializable=True)
-class Attempt:
+class Attempt(Part):
     """What is done with each word that a line comes upon. `cost` is what that counts towards the limit."""
 
     def __init__(self, slot: i64, condition: Condition, then: Step, cost: i64) -> None:
-        self.slot = slot
-        self.condition = condition
-        self.then = then
-        self.cost = cost
+        self.slot: Final = slot
+        self.condition: Final = condition
+        self.then: Final = then
+        self.cost: Final = cost
 
     def on(self, m: Match, word: i64) -> bool:
         m.words[self.slot] = word
@@ -52,9 +52,9 @@ class Attempt:
 @final
 class EachDependent(Step):
     def __init__(self, head: i64, candidates: Candidates | None, attempt: Attempt) -> None:
-        self.head = head
-        self.candidates = candidates
-        self.attempt = attempt
+        self.head: Final = head
+        self.candidates: Final = candidates
+        self.attempt: Final = attempt
 
     def run(self, m: Match) -> bool:
         head, candidates = m.words[self.head], self.candidates
@@ -77,9 +77,9 @@ class EachDescendant(Step):
     """Goes through the phrase or through the candidates, whichever has fewer words."""
 
     def __init__(self, top: i64, candidates: Candidates | None, attempt: Attempt) -> None:
-        self.top = top
-        self.candidates = candidates
-        self.attempt = attempt
+        self.top: Final = top
+        self.candidates: Final = candidates
+        self.attempt: Final = attempt
 
     def run(self, m: Match) -> bool:
         top, candidates, tree = m.words[self.top], self.candidates, m.tree
@@ -93,8 +93,8 @@ class EachDescendant(Step):
 @final
 class EachWord(Step):
     def __init__(self, candidates: Candidates | None, attempt: Attempt) -> None:
-        self.candidates = candidates
-        self.attempt = attempt
+        self.candidates: Final = candidates
+        self.attempt: Final = attempt
 
     def run(self, m: Match) -> bool:
         if self.candidates is not None:
@@ -110,8 +110,8 @@ class EachWord(Step):
 @final
 class TheParent(Step):
     def __init__(self, dependent: i64, attempt: Attempt) -> None:
-        self.dependent = dependent
-        self.attempt = attempt
+        self.dependent: Final = dependent
+        self.attempt: Final = attempt
 
     def run(self, m: Match) -> bool:
         parent = m.tree.heads[m.words[self.dependent]]
@@ -121,9 +121,9 @@ class TheParent(Step):
 @final
 class TheNeighbour(Step):
     def __init__(self, beside: i64, after: bool, attempt: Attempt) -> None:
-        self.beside = beside
-        self.after = after
-        self.attempt = attempt
+        self.beside: Final = beside
+        self.after: Final = after
+        self.attempt: Final = attempt
 
     def run(self, m: Match) -> bool:
         neighbour = m.tree.neighbour(m.words[self.beside], self.after)
@@ -137,17 +137,17 @@ class TheNeighbour(Step):
 class FirstAlternative(Step):
     """Runs alternatives until one has matched. Each ends in a `Matched`, which goes on with the pattern."""
 
-    def __init__(self, taken: i64, matched: i64, slots: list[int], alternatives: list[Step]) -> None:
-        self.taken = taken
-        self.matched = matched
-        self.slots = append(vec[i64](slots), matched)
-        self.alternatives = alternatives
+    def __init__(self, taken: i64, matched: i64, slots: Iterable[int], alternatives: list[Step]) -> None:
+        self.taken: Final = taken
+        self.matched: Final = matched
+        self.slots: Final = vec[i64](slots)
+        self.alternatives: Final = alternatives
 
     def run(self, m: Match) -> bool:
         for nth, alternative in enumerate(self.alternatives):
             for slot in self.slots:
                 m.words[slot] = 0
-            m.words[self.taken] = nth + 1
+            m.words[self.matched], m.words[self.taken] = 0, nth + 1
             if alternative.run(m):
                 return True
             if m.words[self.matched]:
@@ -158,8 +158,8 @@ class FirstAlternative(Step):
 @final
 class Matched(Step):
     def __init__(self, matched: i64, then: Step) -> None:
-        self.matched = matched
-        self.then = then
+        self.matched: Final = matched
+        self.then: Final = then
 
     def run(self, m: Match) -> bool:
         m.words[self.matched] = 1
@@ -179,9 +179,9 @@ class Stop(Step):
 class ListMatch(Step):
     """Adds the words in these slots to the matches of the current head."""
 
-    def __init__(self, slots: list[int], only_first: bool) -> None:
-        self.slots = vec[i64](slots)
-        self.only_first = only_first
+    def __init__(self, slots: Iterable[int], only_first: bool) -> None:
+        self.slots: Final = vec[i64](slots)
+        self.only_first: Final = only_first
 
     def run(self, m: Match) -> bool:
         for slot in self.slots:
@@ -197,7 +197,7 @@ class ListMatch(Step):
 @final
 class JoinGroup(Step):
     def __init__(self, slot: i64) -> None:
-        self.slot = slot
+        self.slot: Final = slot
 
     def run(self, m: Match) -> bool:
         m.groups[self.slot].append(m.words[self.slot])
@@ -212,7 +212,7 @@ class FindsNothing(Condition):
     """`no`."""
 
     def __init__(self, search: Step) -> None:
-        self.search = search
+        self.search: Final = search
 
     def holds(self, m: Match) -> bool:
         return not self.search.run(m)
@@ -223,8 +223,8 @@ class Bind(Condition):
     """`maybe`, whose search ends in `Stop`, or `every`, whose search ends in `JoinGroup`."""
 
     def __init__(self, slot: i64, search: Step) -> None:
-        self.slot = slot
-        self.search = search
+        self.slot: Final = slot
+        self.search: Final = search
 
     def holds(self, m: Match) -> bool:
         if not self.search.run(m):
@@ -234,9 +234,9 @@ class Bind(Condition):
 
 @final
 class Unbind(Condition):
-    def __init__(self, slots: list[int], groups: list[int]) -> None:
-        self.slots = vec[i64](slots)
-        self.groups = groups
+    def __init__(self, slots: Iterable[int], groups: list[int]) -> None:
+        self.slots: Final = vec[i64](slots)
+        self.groups: Final = groups
 
     def holds(self, m: Match) -> bool:
         for slot in self.slots:
@@ -250,9 +250,9 @@ class Unbind(Condition):
 class BindWhicheverIsBound(Condition):
     """For a name that is required in one alternative and optional in another, and so has a slot for each."""
 
-    def __init__(self, slot: i64, sources: list[int]) -> None:
-        self.slot = slot
-        self.sources = vec[i64](sources)
+    def __init__(self, slot: i64, sources: Iterable[int]) -> None:
+        self.slot: Final = slot
+        self.sources: Final = vec[i64](sources)
 
     def holds(self, m: Match) -> bool:
         for source in self.sources:

@@ -2,17 +2,17 @@
 
 from typing import Final, final
 
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from treerewrite.errors import EditError
+from treerewrite.matcher.parts import Part
 from treerewrite.matcher.state import Match
-from treerewrite.trees import fields
+from treerewrite.trees.fields import nfc, writable
 
 MAX_VALUE_LENGTH: Final = 10_000
 
 
-@mypyc_attr(serializable=True)
-class Value:
+class Value(Part):
     def read(self, m: Match) -> str | None:
         """Text in NFC, or None where the value is absent."""
         raise NotImplementedError
@@ -21,7 +21,7 @@ class Value:
 @final
 class Constant(Value):
     def __init__(self, text: str | None) -> None:
-        self.text = text
+        self.text: Final = text
 
     def read(self, m: Match) -> str | None:
         return self.text
@@ -30,9 +30,9 @@ class Constant(Value):
 @final
 class FieldOfWord(Value):
     def __init__(self, slot: i64, column: i64, key: str) -> None:
-        self.slot = slot
-        self.column = column
-        self.key = key
+        self.slot: Final = slot
+        self.column: Final = column
+        self.key: Final = key
 
     def read(self, m: Match) -> str | None:
         return m.sentence.value(m.words[self.slot], self.column, self.key)
@@ -41,17 +41,17 @@ class FieldOfWord(Value):
 @final
 class Comment(Value):
     def __init__(self, key: str) -> None:
-        self.key = key
+        self.key: Final = key
 
     def read(self, m: Match) -> str | None:
         text = m.sentence.comment(self.key)
-        return fields.nfc(text) if text and text != "_" else None
+        return nfc(text) if text and text != "_" else None
 
 
 @final
 class Captured(Value):
     def __init__(self, name: str) -> None:
-        self.name = name
+        self.name: Final = name
 
     def read(self, m: Match) -> str | None:
         return m.captured.get(self.name)
@@ -60,7 +60,7 @@ class Captured(Value):
 @final
 class Joined(Value):
     def __init__(self, parts: list[Value]) -> None:
-        self.parts = parts
+        self.parts: Final = parts
 
     def read(self, m: Match) -> str | None:
         return joined([part.read(m) for part in self.parts])
@@ -69,8 +69,8 @@ class Joined(Value):
 @final
 class Lookup(Value):
     def __init__(self, table: dict[str, str], key: Value) -> None:
-        self.table = table
-        self.key = key
+        self.table: Final = table
+        self.key: Final = key
 
     def read(self, m: Match) -> str | None:
         key = self.key.read(m)
@@ -80,8 +80,8 @@ class Lookup(Value):
 @final
 class Recased(Value):
     def __init__(self, how: str, value: Value) -> None:
-        self.how = how
-        self.value = value
+        self.how: Final = how
+        self.value: Final = value
 
     def read(self, m: Match) -> str | None:
         return recased(self.how, self.value.read(m))
@@ -92,12 +92,12 @@ class Writable(Value):
     """A value that must be fit for a kind of field."""
 
     def __init__(self, kind: str, value: Value) -> None:
-        self.kind = kind
-        self.value = value
+        self.kind: Final = kind
+        self.value: Final = value
 
     def read(self, m: Match) -> str | None:
         text = self.value.read(m)
-        return None if text is None else fields.writable(self.kind, text)
+        return None if text is None else writable(self.kind, text)
 
 
 def joined(parts: list[str | None]) -> str | None:
@@ -106,7 +106,7 @@ def joined(parts: list[str | None]) -> str | None:
         if part is None:
             return None
         whole += part
-    whole = fields.nfc(whole)
+    whole = nfc(whole)
     if len(whole) > MAX_VALUE_LENGTH:
         raise EditError(f"a value has grown past {MAX_VALUE_LENGTH:,} characters, which is the limit")
     return whole
@@ -116,5 +116,5 @@ def recased(how: str, text: str | None) -> str | None:
     if text is None:
         return None
     if how == "capitalize":
-        return fields.nfc(text[:1].title() + text[1:])
-    return fields.nfc(text.lower() if how == "lower" else text.upper())
+        return nfc(text[:1].title() + text[1:])
+    return nfc(text.lower() if how == "lower" else text.upper())

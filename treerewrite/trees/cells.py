@@ -1,14 +1,14 @@
 """The text of a sentence's lines: the input's bytes, and the values that have been set since."""
 
-from typing import final
+from typing import Final, final
 
 from librt.strings import BytesWriter
-from librt.vecs import append, vec
+from librt.vecs import append, extend, vec
 from mypy_extensions import i32, i64
 
 from treerewrite.trees.layout import HEAD, LACKING, Layout
-from treerewrite.trees.scanning import BAR, UNDERSCORE, find, read_number, stands_at
-from treerewrite.trees.symbols import NO_SYMBOL, Symbols, current_symbols
+from treerewrite.trees.scanning import UNDERSCORE, copy, read_number, stands_at
+from treerewrite.trees.symbols import BLANK, NO_SYMBOL, Symbols, current_symbols
 
 
 @final
@@ -20,15 +20,15 @@ class Cells:
     """
 
     def __init__(self, block: bytes, layout: Layout, starts: vec[i32], symbols: Symbols) -> None:
-        self.block = block
-        self.layout = layout
-        self.starts = starts
+        self.block: Final = block
+        self.layout: Final = layout
+        self.starts: Final = starts
         """For each row of the input, where each cell starts, and where the next line does."""
-        self.symbols = symbols
-        self.given_rows = len(starts) // (layout.width + 1)
+        self.symbols: Final = symbols
+        self.given_rows: Final = len(starts) // (layout.width + 1)
         self._set_columns = vec[i64]([0] * self.given_rows)
         """For each row, a bit for each column that has been set. The last bit serves all columns past it."""
-        self._width = layout.column_count
+        self._width: Final = layout.column_count
         self._known = vec[i32]([NO_SYMBOL] * (self.given_rows * layout.column_count))
 
     def copy(self) -> "Cells":
@@ -48,7 +48,8 @@ class Cells:
     # As they are now
 
     def symbol(self, row: i64, column: i64) -> i64:
-        symbol = i64(self._known[row * self._width + column])
+        cell = row * self._width + column
+        symbol = i64(self._known[cell])
         return symbol if symbol != NO_SYMBOL else self._intern(row, column)
 
     def text(self, row: i64, column: i64) -> str:
@@ -65,10 +66,10 @@ class Cells:
         return self._set_columns[row] != 0
 
     def write(self, out: BytesWriter, row: i64, column: i64) -> None:
-        if self.is_set(row, column) or row >= self.given_rows or self.layout.positions[column] == LACKING:
+        if self.is_set(row, column):
             out.write(self.symbols.table(column).spellings[self.symbol(row, column)])
         else:
-            out.write(self.block[self.start(row, column) : self.end(row, column)])
+            self.write_given(out, row, column)
 
     def set(self, row: i64, column: i64, text: str) -> bool:
         """Set a cell, and say whether that altered it."""
@@ -81,8 +82,7 @@ class Cells:
 
     def add_row(self) -> i64:
         """A new row, with "_" in every cell."""
-        for column in range(self._width):
-            self._known = append(self._known, i32(self.symbols.table(column).of_text("_")))
+        self._known = extend(self._known, vec[i32]([BLANK] * self._width))
         self._set_columns = append(self._set_columns, 0)
         return len(self._set_columns) - 1
 
@@ -99,10 +99,12 @@ class Cells:
 
     def start(self, row: i64, column: i64) -> i64:
         """Where a cell starts in `block`. The file must have the column."""
-        return i64(self.starts[row * (self.layout.width + 1) + self.layout.positions[column]])
+        cell = row * (self.layout.width + 1) + self.layout.positions[column]
+        return i64(self.starts[cell])
 
     def end(self, row: i64, column: i64) -> i64:
-        return i64(self.starts[row * (self.layout.width + 1) + self.layout.positions[column] + 1]) - 1
+        following = row * (self.layout.width + 1) + self.layout.positions[column] + 1
+        return i64(self.starts[following]) - 1
 
     def line_start(self, row: i64) -> i64:
         return i64(self.starts[row * (self.layout.width + 1)])
@@ -123,20 +125,21 @@ class Cells:
             return "_"
         return self.block[self.start(row, column) : self.end(row, column)].decode()
 
-    def given_head(self, row: i64) -> i64:
-        return read_number(self.block, self.start(row, HEAD), self.end(row, HEAD))
+    def write_given(self, out: BytesWriter, row: i64, column: i64) -> None:
+        if row >= self.given_rows or self.layout.positions[column] == LACKING:
+            out.append(UNDERSCORE)
+        else:
+            copy(out, self.block, self.start(row, column), self.end(row, column))
 
-    def had_item(self, row: i64, column: i64, item: bytes) -> bool:
-        """Whether the input's cell has this among the items between its bars."""
+    def was(self, row: i64, column: i64, value: bytes) -> bool:
+        """Whether a cell of the input had this value, which is not "_"."""
         if not self.is_given(row, column):
             return False
-        at, end = self.start(row, column), self.end(row, column)
-        while at < end:
-            item_end = find(self.block, BAR, at, end)
-            if item_end - at == len(item) and stands_at(self.block, at, end, item):
-                return True
-            at = item_end + 1
-        return False
+        start, end = self.start(row, column), self.end(row, column)
+        return end - start == len(value) and stands_at(self.block, start, end, value)
+
+    def given_head(self, row: i64) -> i64:
+        return read_number(self.block, self.start(row, HEAD), self.end(row, HEAD))
 
 
 def _bit(column: i64) -> i64:

@@ -6,11 +6,12 @@ from librt.strings import BytesWriter
 from librt.vecs import append, vec
 from mypy_extensions import i64, u8
 
-from treerewrite.trees import fields
 from treerewrite.trees.cells import Cells
+from treerewrite.trees.fields import relabelled, universal
 from treerewrite.trees.layout import DEPREL, DEPS, ID
 from treerewrite.trees.nodes import EmptyNode
 from treerewrite.trees.numbering import Numbering
+from treerewrite.trees.pickling import state_without
 from treerewrite.trees.scanning import BAR, COLON, NOT_A_NUMBER, find, read_number
 from treerewrite.trees.tree import GONE, Tree
 
@@ -37,8 +38,8 @@ class Graph:
     """
 
     def __init__(self, cells: Cells, tree: Tree, size: i64, empty_nodes: list[EmptyNode]) -> None:
-        self._cells = cells
-        self._tree = tree
+        self._cells: Final = cells
+        self._tree: Final = tree
         self._size = size
         self._empty_nodes = empty_nodes
         self._empty_node_ids = {cells.given(empty.node, ID): empty.node for empty in empty_nodes}
@@ -64,7 +65,8 @@ class Graph:
         return twin
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Graph, (self._cells, self._tree, self._size, self._empty_nodes), self.__getstate__()
+        state = state_without(self, "_cells", "_tree")
+        return Graph, (self._cells, self._tree, self._size, self._empty_nodes), state
 
     def edges(self, node: i64) -> list[Edge]:
         edges = self._edges[node]
@@ -158,7 +160,7 @@ class Graph:
             if not new.head:
                 self._replace(word, [*edges, new])
             return not new.head
-        followed = Edge(new.head, fields.relabelled(mirror.relation, old.relation, new.relation))
+        followed = Edge(new.head, relabelled(mirror.relation, old.relation, new.relation))
         if followed.head != mirror.head or followed.relation != mirror.relation:
             self._replace(word, [followed if edge is mirror else edge for edge in edges])
         return followed.head != mirror.head
@@ -231,7 +233,7 @@ def _mirror(edges: list[Edge], basic: Edge) -> Edge | None:
             continue
         if edge.relation == basic.relation:
             return edge
-        if fields.universal(edge.relation) == fields.universal(basic.relation):
+        if universal(edge.relation) == universal(basic.relation):
             extended = basic.relation + ":"
             if best is None or (
                 edge.relation.startswith(extended) and not best.relation.startswith(extended)

@@ -2,7 +2,7 @@
 
 import re
 
-from treerewrite.trees.fields import value, with_item
+from treerewrite.trees.fields import item_value, with_item
 from treerewrite.trees.sentence import Sentence
 
 _BRACKET = re.compile(r"\(([^()]+)(\))?|([^()]+)\)")
@@ -50,7 +50,7 @@ def repair(s: Sentence, misc: list[str], nodes: list[int]) -> None:
             closing[end] = f"{name}){closing[end]}"
     for node, opens, alone, closes in zip(nodes, opening, single, closing, strict=True):
         brackets = (closes + opens + alone if opens else alone + closes) or None
-        if (brackets or "Entity=" in misc[node]) and brackets != value(misc[node], "Entity"):
+        if (brackets or "Entity=" in misc[node]) and brackets != item_value(misc[node], "Entity"):
             misc[node] = with_item(misc[node], "Entity", brackets)
 
 
@@ -61,7 +61,7 @@ def _read(misc: list[str], nodes: list[int]) -> list[_Mention]:
     for at, node in enumerate(nodes):
         if "Entity=" not in misc[node]:
             continue
-        for opened, also_closed, closed in _BRACKET.findall(value(misc[node], "Entity") or ""):
+        for opened, also_closed, closed in _BRACKET.findall(item_value(misc[node], "Entity") or ""):
             if opened:
                 name, *attributes = opened.split("-")
                 part = _PART.fullmatch(name)
@@ -109,7 +109,7 @@ def _move_links(mentions: list[_Mention], misc: list[str], before: list[int], no
     """A link such as `Bridge=e1<e2` stands on the first word of its mention of e2."""
     starts = {(m.first, m.entity): nodes[m.spans[0][0]] if m.spans else None for m in mentions}
     for key in _LINKS:
-        old = {node: value(misc[node], key) for node in before if key in misc[node]}
+        old = {node: item_value(misc[node], key) for node in before if key in misc[node]}
         new: dict[int | None, list[str]] = {}
         for node, links in old.items():
             for link in links.split(",") if links else ():

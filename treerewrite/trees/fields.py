@@ -48,7 +48,7 @@ def named_items(field: str, prefix: str) -> tuple[tuple[str, str], ...]:
     return tuple((prefix + key, text) for key, _, text in (item.partition("=") for item in items(field)))
 
 
-def values(field: str, key: str) -> list[str]:
+def item_values(field: str, key: str) -> list[str]:
     """The value of each item with this key. A bare item has an empty value."""
     if key not in field:
         return []
@@ -56,9 +56,9 @@ def values(field: str, key: str) -> list[str]:
 
 
 @lru_cache(1 << 12)
-def value(field: str, key: str) -> str | None:
+def item_value(field: str, key: str) -> str | None:
     """The value of a feature or MISC key, or None if it has none."""
-    return next(iter(values(field, key)), None) or None
+    return next(iter(item_values(field, key)), None) or None
 
 
 @lru_cache(1 << 13)
@@ -96,7 +96,7 @@ def spaced_like(misc: str, model: str) -> str:
     """MISC with the spacing items of another."""
     for key in ("SpaceAfter", "SpacesAfter"):
         if key in misc or key in model:
-            misc = with_item(misc, key, value(model, key))
+            misc = with_item(misc, key, item_value(model, key))
     return misc
 
 

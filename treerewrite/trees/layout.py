@@ -40,10 +40,10 @@ class Layout:
         self.names = names
         self.extras = tuple(name for name in names if name not in COLUMNS)
         known = [*COLUMNS, *self.extras]
-        self.width: i64 = len(names)
-        self.column_count: i64 = len(known)
-        self.columns = vec[i64]([known.index(name) for name in names])
-        self.positions = vec[i64]([names.index(name) if name in names else LACKING for name in known])
+        self.width: Final[i64] = len(names)
+        self.column_count: Final[i64] = len(known)
+        self.columns: Final = vec[i64]([known.index(name) for name in names])
+        self.positions: Final = vec[i64]([names.index(name) if name in names else LACKING for name in known])
         self.plain = names == COLUMNS
 
     def __reduce__(self) -> tuple[object, ...]:

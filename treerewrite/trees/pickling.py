@@ -1,4 +1,4 @@
-"""Teaches pickle the integer columns, which it does not know by itself."""
+"""Help for pickle, which knows neither the integer columns nor final attributes of compiled classes."""
 
 import copyreg
 from typing import Any
@@ -17,6 +17,11 @@ def _unpacked(name: str, code: Any, data: bytes) -> Any:
 def _packed(column: Any) -> tuple[Any, ...]:
     view = memoryview(column)
     return _unpacked, (_NAMES[type(column)], view.format, view.tobytes())
+
+
+def state_without(thing: Any, *names: str) -> dict[str, Any]:
+    """An object's attributes, less those that only its constructor can set."""
+    return {name: value for name, value in thing.__getstate__().items() if name not in names}
 
 
 def register() -> None:

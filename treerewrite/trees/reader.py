@@ -46,14 +46,13 @@ class Reader:
     def __init__(self, data: bytes, layout: Layout = PLAIN, file: str = "", line: i64 = 1) -> None:
         self.bad_block = b""
         """The lines of the last sentence that was refused."""
-        self._data = data
-        self._layout = layout
+        self._data: Final = data
+        self._layout: Final = layout
         self._file = file
         self._at: i64 = 0
         self._line = line
-        self._is_utf8 = _is_utf8(data)
         self._symbols = current_symbols()
-        self._stride = layout.width + 1
+        self._stride: Final = layout.width + 1
         # Each sentence is read into these, and gets a copy of the part that it filled.
         self._heads = vec[i64]([GONE] * _FIRST_ROOM)
         self._starts = vec[i32]([0] * (_FIRST_ROOM * self._stride))
@@ -163,7 +162,7 @@ class Reader:
         return read_number(self._data, self._at + start, self._at + end)
 
     def _assemble(self, block: bytes, size: i64, others: "_OtherRows | None") -> Sentence | None:
-        if not size or not (self._is_utf8 or _is_utf8(block)):
+        if not size or not _is_utf8(block):
             return None
         heads, starts = self._heads[: size + 1], self._starts[: (size + 1) * self._stride]
         for word in range(1, size + 1):

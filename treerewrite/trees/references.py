@@ -3,8 +3,9 @@
 import re
 from typing import Final
 
-from treerewrite.trees import entities, fields
+from treerewrite.trees import entities
 from treerewrite.trees.cells import Cells
+from treerewrite.trees.fields import item_value, with_item
 from treerewrite.trees.layout import ID, MISC
 from treerewrite.trees.numbering import Numbering
 from treerewrite.trees.sentence import Sentence
@@ -44,7 +45,7 @@ def repair(s: Sentence, cells: Cells, numbering: Numbering) -> None:
 
 
 def _renumbered(misc: str, key: str, new_ids: dict[str, str | None]) -> str:
-    listed = fields.value(misc, key)
+    listed = item_value(misc, key)
     if listed is None:
         return misc
     kept = []
@@ -55,4 +56,4 @@ def _renumbered(misc: str, key: str, new_ids: dict[str, str | None]) -> str:
             entry = "" if new is None else new + (reference[2] or "")
         if entry:
             kept.append(entry)
-    return misc if ",".join(kept) == listed else fields.with_item(misc, key, ",".join(kept) or None)
+    return misc if ",".join(kept) == listed else with_item(misc, key, ",".join(kept) or None)

@@ -2,8 +2,9 @@
 
 from typing import Final
 
-from librt.strings import BytesWriter
-from mypy_extensions import i64
+from librt.strings import BytesWriter, read_i64_le, write_i64_le
+from librt.vecs import vec
+from mypy_extensions import i64, u8
 
 TAB: Final = 0x09
 NEWLINE: Final = 0x0A
@@ -21,6 +22,7 @@ BAR: Final = 0x7C
 
 NOT_A_NUMBER: Final = -1
 _MOST_DIGITS: Final = 9
+_FEW_BYTES: Final = 64
 
 
 def read_number(data: bytes, start: i64, end: i64) -> i64:
@@ -37,9 +39,12 @@ def read_number(data: bytes, start: i64, end: i64) -> i64:
 
 
 def write_number(out: BytesWriter, number: i64) -> None:
-    if number >= 10:
-        write_number(out, number // 10)
-    out.append(ZERO + number % 10)
+    tens = number // 10
+    if tens >= 10:
+        write_number(out, tens)
+    elif tens:
+        out.append(u8(ZERO + tens))
+    out.append(u8(ZERO + number - 10 * tens))
 
 
 def find(data: bytes, byte: i64, start: i64, end: i64) -> i64:
@@ -49,12 +54,34 @@ def find(data: bytes, byte: i64, start: i64, end: i64) -> i64:
     return start
 
 
+def copy(out: BytesWriter, data: bytes, start: i64, end: i64) -> None:
+    """Write some bytes. For a few, that is quicker eight at a time than by making a slice of them."""
+    if end - start > _FEW_BYTES or end + 8 > len(data):
+        out.write(data[start:end])
+        return
+    length = len(out) + end - start
+    for at in range(start, end, 8):
+        write_i64_le(out, read_i64_le(data, at))
+    out.truncate(length)
+
+
+def count_lines(data: bytes) -> i64:
+    """Twice as fast as `bytes.count`, as the C compiler vectorises it."""
+    count: i64 = 0
+    for byte in vec[u8](data):
+        if byte == NEWLINE:
+            count += 1
+    return count
+
+
 def stands_at(data: bytes, at: i64, end: i64, wanted: bytes) -> bool:
     """Whether the bytes from `at` to `end` start with those wanted."""
     length: i64 = len(wanted)
     if end - at < length:
         return False
     same: i64 = 0
+    while same + 8 <= length and read_i64_le(data, at + same) == read_i64_le(wanted, same):
+        same += 8
     while same < length and data[at + same] == wanted[same]:
         same += 1
     return same == length

@@ -6,12 +6,21 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from treerewrite.errors import ActionError, EditError
-from treerewrite.trees import fields
 from treerewrite.trees.cells import Cells
 from treerewrite.trees.comments import comment_value
 from treerewrite.trees.enhanced import Graph
+from treerewrite.trees.fields import (
+    WHOLE_COLUMNS,
+    address,
+    item_value,
+    named_items,
+    nfc,
+    with_feature,
+    with_item,
+)
 from treerewrite.trees.layout import DEPREL, FEATS, FORM, LEMMA, MISC, UPOS, XPOS, Layout
 from treerewrite.trees.nodes import EmptyNode, Token
+from treerewrite.trees.pickling import state_without
 from treerewrite.trees.tree import Tree
 from treerewrite.trees.word import Word
 
@@ -46,12 +55,12 @@ class Sentence:
     """
 
     def __init__(self, cells: Cells, tree: Tree, tokens: list[Token], empty_nodes: list[EmptyNode]) -> None:
-        self.cells = cells
-        self.tree = tree
-        self.tokens = tokens
+        self.cells: Final = cells
+        self.tree: Final = tree
+        self.tokens: Final = tokens
         """The multiword tokens of the input. `Spacing` knows which of them the edits have left whole."""
-        self.empty_nodes = empty_nodes
-        self.size: i64 = cells.given_rows - 1 - len(tokens) - len(empty_nodes)
+        self.empty_nodes: Final = empty_nodes
+        self.size: Final[i64] = cells.given_rows - 1 - len(tokens) - len(empty_nodes)
         self.comments_end: i64 = 0
         """Where in `block` the comments end."""
         self.file = ""
@@ -80,7 +89,8 @@ class Sentence:
 
     def __reduce__(self) -> tuple[object, ...]:
         twin = self.copy()
-        return Sentence, (twin.cells, twin.tree, twin.tokens, twin.empty_nodes), twin.__getstate__()
+        state = state_without(twin, "cells", "tree", "tokens", "empty_nodes", "size")
+        return Sentence, (twin.cells, twin.tree, twin.tokens, twin.empty_nodes), state
 
     def __repr__(self) -> str:
         return f"<Sentence: {' '.join(self.in_order(FORM))}>"
@@ -140,18 +150,18 @@ class Sentence:
         """A cell or, with a key, one item of it, as rules see it: in NFC, and None if it is absent."""
         cell = self.cells.text(word, column)
         if key:
-            found = fields.value(cell, key)
-            return None if found is None else fields.nfc(found)
-        return None if not cell or (cell == "_" and column != FORM) else fields.nfc(cell)
+            found = item_value(cell, key)
+            return None if found is None else nfc(found)
+        return None if not cell or (cell == "_" and column != FORM) else nfc(cell)
 
     def set_value(self, word: i64, column: i64, key: str, value: str | None) -> None:
         """Set a cell or one item of it. None removes it. Nothing here checks the value."""
         if not key:
             cell = value or "_"
         elif column == FEATS:
-            cell = fields.with_feature(self.cells.text(word, FEATS), key, value)
+            cell = with_feature(self.cells.text(word, FEATS), key, value)
         else:
-            cell = fields.with_item(self.cells.text(word, column), key, value)
+            cell = with_item(self.cells.text(word, column), key, value)
             if key in ("SpaceAfter", "SpacesAfter"):
                 self._note_spacing(word, value)
         if self.cells.set(word, column, cell):
@@ -160,18 +170,18 @@ class Sentence:
 
     def get(self, word: i64, field: str) -> str | None:
         """A field that is named as in rules: "lemma", "Case" or "misc.Gloss"."""
-        column, key = fields.address(field)
+        column, key = address(field)
         return self.value(word, column, key)
 
     def fields_of(self, word: i64) -> dict[str, str]:
         """All the fields of a word as they are written, by the names that rules give them."""
-        named = {name: self.cells.text(word, column) for name, column in fields.WHOLE_COLUMNS.items()}
-        named.update(fields.named_items(self.cells.text(word, FEATS), ""))
-        named.update(fields.named_items(self.cells.text(word, MISC), "misc."))
+        named = {name: self.cells.text(word, column) for name, column in WHOLE_COLUMNS.items()}
+        named.update(named_items(self.cells.text(word, FEATS), ""))
+        named.update(named_items(self.cells.text(word, MISC), "misc."))
         return named
 
     def set(self, word: i64, field: str, value: str | None) -> None:
-        column, key = fields.address(field)
+        column, key = address(field)
         self.set_value(word, column, key, value)
 
     def _note_spacing(self, word: i64, value: str | None) -> None:
@@ -195,7 +205,7 @@ class Sentence:
                 f"attaching {self.quote(word)} to {self.quote(head)} makes a cycle, "
                 "as that word is in its phrase. PROMOTE that word first"
             )
-        is_root_label = fields.universal(deprel) == "root"
+        is_root_label = deprel == "root" or deprel.startswith("root:")
         if is_root_label and head:
             raise EditError(f"{self.quote(word)} has a head, so it cannot be 'root'")
         if not is_root_label and not head:

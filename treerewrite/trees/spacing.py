@@ -7,18 +7,21 @@ from librt.strings import BytesWriter
 from librt.vecs import vec
 from mypy_extensions import i64, u8
 
-from treerewrite.trees import fields
+from treerewrite.trees.cells import Cells
+from treerewrite.trees.fields import spaced_like
 from treerewrite.trees.layout import FORM, MISC, UPOS
 from treerewrite.trees.nodes import Token
-from treerewrite.trees.scanning import EQUALS, NEWLINE, SPACE, TAB, find, stands_at
+from treerewrite.trees.scanning import BAR, EQUALS, NEWLINE, SPACE, TAB, find, stands_at
 from treerewrite.trees.sentence import Sentence
 from treerewrite.trees.tree import GONE
 
 _TIGHT: Final = "SpaceAfter=No"
 _TIGHT_BYTES: Final = b"SpaceAfter=No"
+_NONE: Final = 0
+_JUST_TIGHT: Final = 1
+_OTHER: Final = 2
+"""The kinds of spacing in a MISC. Nearly all have one of the first two, which need no closer look."""
 _SPACES: Final = re.compile(r"\s*")
-# Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han.
-_UNSPACED_SCRIPTS: Final = "[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff]"
 
 
 @final
@@ -27,17 +30,19 @@ class Spacing:
 
     def __init__(self, s: Sentence) -> None:
         count = len(s.tree.heads)
-        self.cells = s.cells.copy()
+        self.cells: Final = s.cells.copy()
         """The sentence's cells, with the spacing in MISC mended."""
         self.tokens: list[Token] = []
         """The multiword tokens that are still whole."""
-        self._s = s
+        self._s: Final = s
         self._token_of = vec[i64]([0] * count)
         """For each word of a whole token, that token's node."""
         self._holders = vec[i64]([0] * (s.size + 1))
         """For each word of the input, the node whose MISC had its spacing; 0 inside a token."""
         self._was_tight = vec[u8]([0] * count)
         """The words that had no space after them. A token's last word stands for the token."""
+        self._given = vec[u8]([_NONE] * count)
+        """What kind of spacing the MISC of each node had."""
         self._is_tight = vec[u8]()
         self._respaced = vec[u8]([0] * count)
         self._read_input()
@@ -52,9 +57,14 @@ class Spacing:
             for word in range(token.first, token.last):
                 self._holders[word] = 0
             self._holders[token.last] = token.node
+            for word in range(token.first, token.last + 1):
+                self._given[word] = _given_spacing(s.cells, word)
         for word in range(1, s.size + 1):
-            if self._holders[word] and s.cells.had_item(self._holders[word], MISC, _TIGHT_BYTES):
-                self._was_tight[word] = 1
+            holder = self._holders[word]
+            if holder:
+                self._given[holder] = given = _given_spacing(s.cells, holder)
+                if given == _JUST_TIGHT or (given == _OTHER and _is_tight(s.cells.given(holder, MISC))):
+                    self._was_tight[word] = 1
         self._is_tight = self._was_tight[:]
 
     def _keep_or_dissolve_tokens(self) -> None:
@@ -83,7 +93,7 @@ class Spacing:
 
     def _respace(self, word: i64, model: str) -> None:
         """Give a word the spacing that a MISC has. In a whole token, it goes on the token's line."""
-        self._is_tight[word] = 1 if model != "_" and _TIGHT in model.split("|") else 0
+        self._is_tight[word] = 1 if _is_tight(model) else 0
         self._respaced[word] = 1
         token = self._token_of[word]
         if not token:
@@ -95,9 +105,17 @@ class Spacing:
             self._copy_spacing(word, "_")
 
     def _copy_spacing(self, node: i64, model: str) -> None:
+        given = _OTHER if self.cells.is_set(node, MISC) else self._given[node]
+        if (given == _NONE and model == "_") or (given == _JUST_TIGHT and model == _TIGHT):
+            return
         misc = self.cells.peek(node, MISC)
-        if model != "_" or "Space" in misc:
-            self.cells.set(node, MISC, fields.spaced_like(misc, model))
+        if given == _NONE and model == _TIGHT:
+            misc = _TIGHT if misc in ("_", "") else misc + "|" + _TIGHT
+        elif given == _JUST_TIGHT and model == "_":
+            misc = "|".join([item for item in misc.split("|") if item != _TIGHT]) or "_"
+        else:
+            misc = spaced_like(misc, model)
+        self.cells.set(node, MISC, misc)
 
     def _clings(self, mark: i64, side: i64) -> bool:
         """Whether a word is a punctuation mark that had no space on this side (1 is after it, -1 before).
@@ -116,7 +134,7 @@ class Spacing:
     def _reaches_word(self, word: i64, side: i64) -> bool:
         while self._touches(word, side):
             word += side
-            if self._s.cells.given(word, UPOS) != "PUNCT":
+            if not self._s.cells.was(word, UPOS, b"PUNCT"):
                 return True
         return False
 
@@ -128,11 +146,20 @@ class Spacing:
             tight += i64(self._was_tight[word])
         if 2 * tight < size - 1:
             return False
-        is_mark = [cells.given(word, UPOS) == "PUNCT" for word in range(size + 1)]
-        joints = [word for word in range(1, size) if not is_mark[word] and not is_mark[word + 1]]
-        if re.search(_UNSPACED_SCRIPTS, "".join([cells.given(word, FORM) for word in range(1, size + 1)])):
-            return 2 * len([word for word in joints if self._was_tight[word]]) >= len(joints)
-        return len(joints) > 2 and all(self._was_tight[word] for word in range(1, size))
+        forms = BytesWriter()
+        joints = tight_joints = i64(0)
+        """Those between two words that are not punctuation."""
+        follows_word = False
+        for word in range(1, size + 1):
+            cells.write_given(forms, word, FORM)
+            is_word = not cells.was(word, UPOS, b"PUNCT")
+            if is_word and follows_word:
+                joints += 1
+                tight_joints += i64(self._was_tight[word - 1])
+            follows_word = is_word
+        if any(_is_in_unspaced_script(ord(letter)) for letter in forms.getvalue().decode()):
+            return 2 * tight_joints >= joints
+        return joints > 2 and tight - i64(self._was_tight[size]) == size - 1
 
     # The text
 
@@ -185,6 +212,30 @@ class Spacing:
                 gaps[word] = gap[0]
             at = gap.end()
         return gaps
+
+
+def _is_in_unspaced_script(code: i64) -> bool:
+    is_thai_to_myanmar, is_khmer = 0x0E00 <= code <= 0x109F, 0x1780 <= code <= 0x17FF
+    is_kana, is_han = 0x3040 <= code <= 0x30FF, 0x3400 <= code <= 0x9FFF or 0x20000 <= code <= 0x3FFFF
+    return is_thai_to_myanmar or is_khmer or is_kana or is_han
+
+
+def _is_tight(misc: str) -> bool:
+    return misc == _TIGHT or (misc != "_" and _TIGHT in misc.split("|"))
+
+
+def _given_spacing(cells: Cells, node: i64) -> u8:
+    if not cells.is_given(node, MISC):
+        return _NONE
+    block, at, end = cells.block, cells.start(node, MISC), cells.end(node, MISC)
+    kind: u8 = _NONE
+    while at < end:
+        item_end = find(block, BAR, at, end)
+        if stands_at(block, at, item_end, b"Space"):
+            is_tight = item_end - at == len(_TIGHT_BYTES) and stands_at(block, at, item_end, _TIGHT_BYTES)
+            kind = _JUST_TIGHT if is_tight and kind == _NONE else _OTHER
+        at = item_end + 1
+    return kind
 
 
 def whole_tokens(s: Sentence) -> list[Token]:

@@ -13,6 +13,7 @@ GONE: Final = -1
 
 _RANK_GAP: Final = 1 << 32
 _LONG_WALK: Final = 1000
+_FEW: Final = 40
 
 
 @final
@@ -125,10 +126,16 @@ class Tree:
         return words
 
     def in_reading_order(self, words: vec[i64]) -> vec[i64]:
-        for at in range(1, len(words)):
-            if self.ranks[words[at - 1]] > self.ranks[words[at]]:
-                return vec[i64](sorted(words, key=self.rank))
-        return words
+        if len(words) > _FEW:
+            return vec[i64](sorted(words, key=self.rank))
+        ordered = words[:]
+        for done in range(1, len(words)):  # Insertion sort.
+            word, at = words[done], done
+            while at and self.ranks[ordered[at - 1]] > self.ranks[word]:
+                ordered[at] = ordered[at - 1]
+                at -= 1
+            ordered[at] = word
+        return ordered
 
     def rank(self, word: i64) -> i64:
         return self.ranks[word]

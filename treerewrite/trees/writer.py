@@ -1,6 +1,6 @@
 """From a `Sentence` back to its lines. Only the cells that differ are made anew; the rest is copied."""
 
-from typing import final
+from typing import Final, final
 
 from librt.strings import BytesWriter
 from librt.vecs import vec
@@ -11,7 +11,7 @@ from treerewrite.trees.cells import Cells
 from treerewrite.trees.layout import COLUMNS, DEPS, FIRST_EXTRA, HEAD, ID, LACKING
 from treerewrite.trees.nodes import Token
 from treerewrite.trees.numbering import Numbering
-from treerewrite.trees.scanning import DASH, NEWLINE, TAB, write_number
+from treerewrite.trees.scanning import DASH, NEWLINE, TAB, copy, write_number
 from treerewrite.trees.sentence import Sentence
 from treerewrite.trees.spacing import Spacing
 from treerewrite.trees.tree import GONE
@@ -42,12 +42,12 @@ class _Lines:
     """Writes lines, each with its line break. Input that stays is copied in the longest runs possible."""
 
     def __init__(self, out: BytesWriter, s: Sentence, cells: Cells, numbering: Numbering) -> None:
-        self._out = out
-        self._s = s
-        self._cells = cells
-        self._numbering = numbering
-        self._graph = s.graph()
-        self._block = cells.block + b"\n"
+        self._out: Final = out
+        self._s: Final = s
+        self._cells: Final = cells
+        self._numbering: Final = numbering
+        self._graph: Final = s.graph()
+        self._block: Final = cells.block + b"\n"
         self._run_start: i64 = 0
         self._run_end: i64 = 0
         self._is_revised = vec[u8]([0] * len(s.tree.heads))
@@ -159,5 +159,5 @@ class _Lines:
 
     def _flush(self) -> None:
         if self._run_start < self._run_end:
-            self._out.write(self._block[self._run_start : self._run_end])
+            copy(self._out, self._block, self._run_start, self._run_end)
         self._run_start = self._run_end

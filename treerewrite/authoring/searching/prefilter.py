@@ -20,8 +20,8 @@ _CJK_ALIASES = (0x2F800, 0x2FA1E)
 def needs(pattern: ast.Pattern, lists: Mapping[str, frozenset[str]]) -> list[Need]:
     """What the pattern cannot do without, the likely rarest first."""
     found = []
-    for tests in filter(optimiser.is_telling, optimiser.needs(pattern)):
-        ways = [_need(test, lists) for test in tests]
+    for need in optimiser.needs(pattern):
+        ways = [_need(test, lists) for test, _ in need]
         texts = {text for way in ways for text in way}
         if all(ways) and len(texts) <= _MOST:
             found.append(tuple(sorted(texts)))

@@ -6,7 +6,7 @@ from typing import Final, final
 from librt.vecs import append, extend, vec
 from mypy_extensions import i32, i64
 
-from treerewrite.trees import fields
+from treerewrite.trees.fields import universal
 from treerewrite.trees.layout import DEPREL, UPOS
 from treerewrite.trees.sentence import Sentence
 
@@ -89,7 +89,7 @@ class Postorder:
             cells, order = sentence.cells, sentence.tree.order()
             labels = vec[i64]([LEFT_OUT] * len(sentence.tree.heads))
             for word in order:
-                if punct or fields.universal(cells.text(word, DEPREL)) != "punct":
+                if punct or universal(cells.text(word, DEPREL)) != "punct":
                     cell = cells.text(word, column)
                     if with_tag:
                         cell = cells.text(word, UPOS) + "\t" + cell

@@ -9,7 +9,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from treerewrite.measures.shapes import Shape
-from treerewrite.trees import fields
+from treerewrite.trees.fields import nfc, universal
 from treerewrite.trees.layout import DEPREL, FORM
 from treerewrite.trees.scanning import TAB
 from treerewrite.trees.sentence import Sentence
@@ -76,7 +76,7 @@ class Parse:
 
 def parses(shape: Shape, sentences: list[Sentence]) -> list[Parse]:
     by_form = shape.label == "form"
-    universal: dict[str, str] = {}
+    known: dict[str, str] = {}
     found = []
     for sentence in sentences:
         cells, tree = sentence.cells, sentence.tree
@@ -89,9 +89,9 @@ def parses(shape: Shape, sentences: list[Sentence]) -> list[Parse]:
             out.append(TAB)
             heads[numbers[word] - 1] = numbers[tree.heads[word]]
             deprel = cells.text(word, DEPREL)
-            if deprel not in universal:
-                universal[deprel] = fields.universal(deprel)
-            relations.append(universal[deprel])
+            if deprel not in known:
+                known[deprel] = universal(deprel)
+            relations.append(known[deprel])
         forms = out.getvalue()
         labels = _in_nfc(forms) if by_form else "\t".join([*shape.labels(sentence), ""]).encode()
         tokens: list[tuple[int, int, str]] = [
@@ -104,5 +104,5 @@ def parses(shape: Shape, sentences: list[Sentence]) -> list[Parse]:
 
 def _in_nfc(data: bytes) -> bytes:
     text = data.decode()
-    normal = fields.nfc(text)
+    normal = nfc(text)
     return data if normal == text else normal.encode()

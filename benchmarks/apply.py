@@ -1,9 +1,11 @@
-"""Time `treerewrite apply` beside Udapi and DepEdit on the six workloads, and check that they agree.
+"""Time `treerewrite apply` beside Udapi and DepEdit, and the other commands beside Udapi's reading.
 
-Usage: python benchmarks/apply.py [--runs N] [--no-depedit] [--scale] [WORKLOAD...]
+Usage: python benchmarks/apply.py [--runs N] [--unseen] [--no-depedit] [--scale] [JOB...]
 
-The input is the 17 PUD treebanks under TREEREWRITE_DATA, six times over: 1.04 million words. The rule files
-are in the `workloads` folder beside that data. Each figure is the best of N runs of the whole process.
+The jobs are the six workloads w0 to w5, whose results must agree with the peers', and `ar2nl`, `commands`,
+`tokenlists` and `archives`. The input is the 17 PUD treebanks under TREEREWRITE_DATA, six times over: 1.04
+million words. With --unseen it is the treebanks of `ud/v2`, twice over, which the engine was not tuned on. The
+rule files are in the `workloads` folder beside that data. Each figure is the best of N runs of the whole process.
 """
 
 import argparse
@@ -24,6 +26,7 @@ WORKLOADS = {path.name[:2]: path for path in sorted((DATA.parent / "workloads").
 ENVIRONMENT = {
     k: v for k, v in os.environ.items() if k not in ("PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE")
 }
+OURS = ("-m", "treerewrite")
 
 
 class Cost(NamedTuple):
@@ -44,18 +47,18 @@ def measure(*command, quiet=False, statuses=(0,)):
     return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - start, usage.ru_maxrss / 1024)
 
 
-def best(runs, output, *command):
+def best(runs, output, *command, quiet=False):
     costs = []
     for _ in range(runs):
         output.unlink(missing_ok=True)
-        costs.append(measure(*command))
+        costs.append(measure(*command, quiet=quiet))
     return Cost(*map(min, zip(*costs, strict=True)))
 
 
-def write_corpus(path, copies):
+def write_corpus(path, copies, files="pud/*.xz"):
     with open(path, "wb") as out:
         for _ in range(copies):
-            for treebank in sorted((DATA / "ud" / "pud").glob("*.xz")):
+            for treebank in sorted((DATA / "ud").glob(files)):
                 out.write(lzma.decompress(treebank.read_bytes()))
 
 
@@ -81,7 +84,6 @@ def agreement(ours, theirs):
 
 def compare(folder, names, runs, with_depedit):
     corpus, ours, theirs = (folder / name for name in ("in.conllu", "ours.conllu", "theirs.conllu"))
-    write_corpus(corpus, 6)
     print(
         "| Workload | CPU s | Wall s, all cores | MiB | Peer | Its CPU s | Its MiB | CPU ratio | Wall ratio | Same trees |"
     )
@@ -97,6 +99,64 @@ def compare(folder, names, runs, with_depedit):
                 f"| {cost.wall / many.wall:.1f}x | {agreement(ours, theirs)} |",
                 flush=True,
             )
+
+
+def beside(name, ours, peer, theirs):
+    print(
+        f"| {name} | {ours.cpu:.2f} | {ours.mebibytes:.0f} | {peer} | {theirs:.2f} | {theirs / ours.cpu:.1f}x |",
+        flush=True,
+    )
+
+
+def ar2nl(folder, runs):
+    corpus, out = folder / "ar.conllu", folder / "out.conllu"
+    write_corpus(corpus, 97, "pud/ar.*.xz")
+    udapi = best(runs, out, HERE / "peers.py", "udapi", "copy", corpus, out)
+    for name in ("ar2nl", "ar2nl-paper"):
+        ours = best(runs, out, *OURS, "apply", f"{name}.rules", corpus, "-o", out, "--jobs", 1)
+        beside(f"`{name}`, Arabic PUD", ours, "Udapi reads and writes", udapi.cpu)
+
+
+def commands(folder, runs):
+    corpus, other, out = (folder / name for name in ("in.conllu", "other.conllu", "out"))
+    measure(*OURS, "apply", WORKLOADS["w1"], corpus, "-o", other)
+    reading = best(runs, out, HERE / "peers.py", "udapi", "read", corpus, out).cpu
+    exports = [f"export --to {kind}" for kind in ("text", "factors", "brackets", "jsonl")]
+    for command in ("stats", "jaccard", "score", *exports, "projectivise"):
+        files = [corpus, other] if command in ("jaccard", "score") else [corpus]
+        ours = best(runs, out, *OURS, *command.split(), *files, "--jobs", 1, quiet=True)
+        beside(f"`{command}`", ours, "Udapi reads", reading * len(files))
+
+
+def tokenlists(folder, runs):
+    """The time in `rules.apply` beside the time in conllu's parser, within one process."""
+    for name in ("w0", "w2", "w4"):
+        command = [sys.executable, HERE / "peers.py", "tokenlists", WORKLOADS[name], folder / "in.conllu"]
+        times = [subprocess.check_output(command, env=ENVIRONMENT).split() for _ in range(runs)]
+        ours, parsing, mebibytes = (min(map(float, column)) for column in zip(*times, strict=True))
+        beside(f"TokenLists through {name}", Cost(ours, ours, mebibytes), "conllu parses", parsing)
+
+
+def archives(folder, runs):
+    print("| Copy to | CPU s | Wall s, all cores | MB |")
+    for ending in ("", ".zst", ".gz", ".bz2", ".xz"):
+        out = folder / f"out.conllu{ending}"
+        cost = best(
+            1 if ending in (".bz2", ".xz") else runs,
+            out,
+            *OURS,
+            "apply",
+            WORKLOADS["w0"],
+            folder / "in.conllu",
+            "-o",
+            out,
+        )
+        print(
+            f"| {out.name} | {cost.cpu:.2f} | {cost.wall:.2f} | {out.stat().st_size / 1e6:.1f} |", flush=True
+        )
+
+
+OTHER_JOBS = {job.__name__: job for job in (ar2nl, commands, tokenlists, archives)}
 
 
 def scale(folder):
@@ -117,7 +177,8 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("workloads", nargs="*", default=list(WORKLOADS))
+    parser.add_argument("jobs", nargs="*", default=[*WORKLOADS, *OTHER_JOBS])
+    parser.add_argument("--unseen", action="store_true")
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--no-depedit", action="store_true")
     parser.add_argument("--scale", action="store_true", help="time one sentence up to thirty million words")
@@ -125,5 +186,15 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
         if options.scale:
             scale(Path(name))
-        else:
-            compare(Path(name), options.workloads, options.runs, not options.no_depedit)
+            sys.exit()
+        write_corpus(Path(name, "in.conllu"), *((2, "v2/*.xz") if options.unseen else (6,)))
+        compare(
+            Path(name),
+            [job for job in options.jobs if job in WORKLOADS],
+            options.runs,
+            not options.no_depedit,
+        )
+        print("\n| Job | CPU s | MiB | Peer | Its CPU s | Ratio |\n" + "|---" * 6 + "|")
+        for job in options.jobs:
+            if job not in WORKLOADS:
+                OTHER_JOBS[job](Path(name), options.runs)

@@ -4,7 +4,7 @@ Usage: python benchmarks/commands.py [--model FILE.udpipe] [WORD...]
 
 Only the jobs that have one of the WORDs in their name are run. The corpus is 100,000 words from the UD 1.4 test
 files under TREEREWRITE_DATA, brought up to version 2. No code was tuned on them. Each figure is one run of the
-whole process on one core, with compiled rules and kernels in the cache.
+whole process on one core, with compiled rules in the cache.
 """
 
 import argparse

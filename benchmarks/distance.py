@@ -193,7 +193,7 @@ def files(options: argparse.Namespace) -> None:
             jobs = {"treerewrite": ours}
             jobs |= {name: [sys.executable, __file__, "--peer", name, a, b] for name in PEERS}
             if count == 500:
-                output(*ours)  # Compiles.
+                output(*ours)  # Fills Python's own cache.
             calls: dict[str, Callable[[], Any]] = {name: partial(means, *job) for name, job in jobs.items()}
             race(f"From files to result, {count:,} pairs", calls, options.rounds)
 

@@ -50,7 +50,6 @@ def split(language: str) -> tuple[list[Sentence], list[Sentence]]:
 def rewritten(rules: treerewrite.RuleSet, sentences: Sequence[Sentence]) -> list[Sentence]:
     copies = [s.copy() for s in sentences]
     for s in copies:
-        s.index()
         rules.run(s)
     return copies
 

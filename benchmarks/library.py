@@ -1,6 +1,6 @@
-"""The figures of docs/library.md: distances, controls, validity and speed of the bundled pair files.
+"""The figures of docs/library.md: distances, controls, and validity of the bundled pair files.
 
-    python benchmarks/library.py distance | compose | validity | speed | sample PAIR FILE
+    python benchmarks/library.py distance | compose | validity | sample PAIR FILE
 
 The treebanks are looked for in $TREEREWRITE_DATA, by default ../shared/data.
 """
@@ -8,9 +8,6 @@ The treebanks are looked for in $TREEREWRITE_DATA, by default ../shared/data.
 import io
 import os
 import random
-import resource
-import subprocess
-import sys
 import tempfile
 from itertools import permutations
 from pathlib import Path
@@ -36,7 +33,6 @@ OTHER_TREEBANKS = {
     "en": "v2/en_ewt-ud-dev",
     "de": "v2/de_gsd-ud-dev",
 }
-UDAPI = "import os, sys, udapi; udapi.Document(sys.argv[1]).store_conllu(sys.argv[2])"
 
 
 def text_of(name: str) -> str:
@@ -124,37 +120,6 @@ def validity() -> None:
     click.echo(aligned(rows, left=(0, 1)))
 
 
-@main.command()
-@click.option("--runs", default=3, help="The best of this many counts.")
-def speed(runs: int) -> None:
-    """CPU seconds for a million words of Arabic PUD: all of ar2nl, and Udapi only reading and writing."""
-    unwanted = ("PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE")
-    environment = {name: value for name, value in os.environ.items() if name not in unwanted}
-
-    def seconds(*arguments: str) -> float:
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        subprocess.run([sys.executable, *arguments], check=True, env=environment)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-    with tempfile.TemporaryDirectory() as folder:
-        big, out = f"{folder}/big.conllu", f"{folder}/out.conllu"
-        Path(big).write_text(text_of("pud/ar") * 97, "utf-8")
-        commands = {
-            "ar2nl": ["-m", "treerewrite", "apply", "ar2nl.rules", big, "-o", out, "--jobs", "1"],
-            "ar2nl-paper": ["-m", "treerewrite", "apply", "ar2nl-paper.rules", big, "-o", out, "--jobs", "1"],
-            "Udapi, Python API": ["-c", UDAPI, big, out],
-            "Udapi, collector off as in udapy": [
-                "-c",
-                f"import gc; gc.disable(); {UDAPI}; os._exit(0)",
-                big,
-                out,
-            ],
-        }
-        times = [{name: seconds(*command) for name, command in commands.items()} for _ in range(runs)]
-    click.echo(aligned([name, f"{min(run[name] for run in times):.1f} s"] for name in commands))
-
-
 class _Recorder:
     """Keeps each match, with the sentence as it then was."""
 
@@ -170,9 +135,7 @@ class _Recorder:
 
 
 def _excerpt(sentence: Sentence, words: list[int]) -> str:
-    places = [
-        sentence.place(word) for word in words if word < len(sentence.head) and sentence.head[word] >= 0
-    ]
+    places = [place for place, word in enumerate(sentence.order) if word in words]
     shown = sentence.order[max(0, min(places, default=0) - 3) : max(places, default=0) + 4]
     return " ".join(sentence.form[word] + f"/{sentence.deprel[word]}" * (word in words) for word in shown)
 

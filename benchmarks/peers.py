@@ -1,6 +1,8 @@
 """The six workloads as a user of Udapi or DepEdit would write them.
 
 Usage: python benchmarks/peers.py udapi|depedit WORKLOAD INPUT OUTPUT
+
+For Udapi, the workloads `read` and `copy` run no rule.
 """
 
 import sys
@@ -61,9 +63,11 @@ def udapi(workload, source, target):
 
     gc.disable()
     document = Document(source)
-    for tree in document.trees:
-        globals()[workload](tree)
-    document.store_conllu(target)
+    if workload not in ("read", "copy"):
+        for tree in document.trees:
+            globals()[workload](tree)
+    if workload != "read":
+        document.store_conllu(target)
     os._exit(0)
 
 
@@ -82,5 +86,24 @@ def depedit(workload, source, target):
         out.write(editor.run_depedit(text.read()))
 
 
+def tokenlists(rule_file, source):
+    """Print the CPU seconds of `rules.apply` and of conllu's parser, and the peak memory."""
+    import resource
+    from time import process_time
+
+    import conllu
+
+    import treerewrite
+
+    rules, ours = treerewrite.load(rule_file), 0.0
+    with open(source, encoding="utf-8") as lines:
+        begun = process_time()
+        for tokens in conllu.parse_incr(lines):
+            start = process_time()
+            rules.apply(tokens)
+            ours += process_time() - start
+    print(ours, process_time() - begun - ours, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
+
+
 if __name__ == "__main__":
-    {"udapi": udapi, "depedit": depedit}[sys.argv[1]](*sys.argv[2:])
+    {"udapi": udapi, "depedit": depedit, "tokenlists": tokenlists}[sys.argv[1]](*sys.argv[2:])

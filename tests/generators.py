@@ -5,7 +5,14 @@ from itertools import count
 TAGS = ["NOUN", "VERB", "PUNCT"]
 RELATIONS = ["nmod", "nmod:poss", "det", "dep"]
 FORMS = ["a", "b", "B", "é"]
-PRELUDE = "words SOME { a é }\ntable SWAP { a: b, b: a, Nom: Acc }\n"
+PRELUDE = """import "languages/codes.rules"
+words SOME { a é }
+table SWAP { a: b, b: a, Nom: Acc }
+template noun { head h [upos=NOUN] }
+template determined { head h; dep [deprel=det] }
+"""
+NOTES = ['"A description."', "wals 1A One -> Other", "promise idempotent", "yields noun"]
+NOTES += ['example { a/X/0/root[lemma=b] } becomes "a"', "counterexample { a/X/2/det b/X/0/root }"]
 
 
 def random_sentence(random, most=7):
@@ -96,7 +103,13 @@ class _Rule:
 
     def text(self, name):
         single, several = ["h"], []
-        lines = [f"head h {self.brackets([])}", *self.lines(single, several, 0, False)]
+        self.has_group = self.chance(0.15)
+        lines = [self.pick(NOTES)] * self.chance(0.2) + [f"head h {self.brackets([])}"]
+        lines += [f"match {self.pick(['noun', 'determined'])}"] * self.chance(0.1)
+        if self.has_group:
+            lines.append(f"{self.pick(['', 'maybe'])} dep g [form=/(?P<letter>[ab])|B/] or [upos=VERB]")
+            single.append("g")
+        lines += self.lines(single, several, 0, False)
         for _ in range(self.pick([0, 1, 1, 1, 2, 2, 3])):
             lines += [self.action(single, several)] if single else []
         return f"rule {name} {'once' * self.chance(0.15)} {{\n" + "\n".join(lines) + "\n}"
@@ -165,6 +178,7 @@ class _Rule:
             ["lemma=b", "!lemma", f'lemma="{{{other}.lemma}}s"', f"lemma={other}.form"],
             ["misc.Note=a", "!misc.Note", f"misc.Note={other}.lemma"], ["misc.SpaceAfter=No", "!misc.SpaceAfter"],
         ]  # fmt: skip
+        choices += [['form="{letter}x"', 'misc.Note=upper("{letter}")']] * 3 * self.has_group
         return list(
             {s.strip("!").split("=")[0]: s for s in map(self.pick, self.random.sample(choices, 2))}.values()
         )

@@ -49,6 +49,8 @@ class Tree:
         for word, row in zip(self.words, rows, strict=True):
             word.head = self.words[int(row[6]) - 1] if row[6] != "0" else None
         self.altered = False
+        self.most = len(rows) + 8
+        """A tree that outgrows this is given up, as too slow."""
 
     def summary(self):
         """All that rules decide: spacing and brackets are the writer's business."""
@@ -105,7 +107,7 @@ def run_steps(file, steps, tree, counts):
                 break
             if tree.state() in seen or len(seen) == 99:
                 raise Refused
-            if len(tree.words) > 14:
+            if len(tree.words) > tree.most:
                 raise OverflowError
             seen.append(tree.state())
         tree.altered = outer or bool(seen)
@@ -123,11 +125,12 @@ class Visit:
             self.names = self.bind(match)
             if self.names is not None:
                 counts[self.rule.name] = counts.get(self.rule.name, 0) + 1
+                self.capture()
                 for action in self.rule.actions:
                     before = (self.tree.state(), list(self.tree.words))
                     self.act(action)
                     self.tree.altered |= before != (self.tree.state(), self.tree.words)
-                if len(self.tree.words) > 14:
+                if len(self.tree.words) > self.tree.most:
                     raise OverflowError
 
     def choices(self, pattern, match, known):
@@ -262,6 +265,8 @@ class Visit:
             return value.text
         if isinstance(value, ast.Copy):
             return names[value.word].value(value.field)
+        if isinstance(value, ast.Group):
+            return self.groups.get(value.name)
         if isinstance(value, ast.Text):
             parts = [self.value(part, names) for part in value.parts]
             return None if None in parts else nfc("".join(parts))
@@ -269,6 +274,22 @@ class Visit:
         if value.name in self.file.tables:
             return self.file.tables[value.name].get(argument)
         return argument and getattr(argument, value.name)()
+
+    def capture(self):
+        """The named groups of the regular expressions in brackets that hold. The first to give one counts."""
+        self.groups = {}
+        for line in self.rule.pattern:
+            word = self.names.get(line.name) if isinstance(line, ast.Line) else None
+            for bracket in line.brackets if isinstance(word, Word) else ():
+                if all(self.test(test, word, self.names) for test in bracket):
+                    for test, operand in ((t, o) for t in bracket for o in t.operands):
+                        found = isinstance(operand, ast.Regex) and re.fullmatch(
+                            operand.pattern, word.get(test.field)
+                        )
+                        given = (
+                            {name: text for name, text in found.groupdict().items() if text} if found else {}
+                        )
+                        self.groups = given | self.groups
 
     def act(self, action):
         tree, names = self.tree, self.names

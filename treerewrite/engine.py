@@ -20,7 +20,7 @@ MODULES = (
     "ruleset.chunk_loop",
     "measures.arc_counts", "measures.edit_distance.postorder", "measures.edit_distance.kernel",
     "measures.scoring.parses", "measures.scoring.chains",
-    "formats.projective",
+    "formats.escapes", "formats.projective", "formats.tree_lines",
 )  # fmt: skip
 STAMP = "_engine.checksum"
 """The file in which a build records what it compiled."""

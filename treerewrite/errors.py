@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from treerewrite.text_width import text_width
+
 
 class TreerewriteError(Exception):
     """The root of our errors. Its text is ready to show to a user."""
@@ -31,12 +33,8 @@ class Diagnostic(NamedTuple):
         heading = f"{self.at}: {self.severity}: {self.message}".removeprefix(": ")
         if not self.source_line:
             return heading
-        from unicodedata import combining, east_asian_width
-
         shown = self.source_line.replace("\t", " ")
-        lead = shown[: self.at.column - 1]
-        width = sum(1 + (east_asian_width(c) in "WF") for c in lead if not combining(c))
-        return f"{heading}\n    {shown}\n    {' ' * width}^"
+        return f"{heading}\n    {shown}\n    {' ' * text_width(shown[: self.at.column - 1])}^"
 
 
 class RuleError(TreerewriteError):

@@ -1,10 +1,14 @@
 """Random rules on random trees, against the naive interpreter, the laws of the language and the validator."""
 
+import dataclasses
 import pickle
 import re
+from collections import Counter
 from random import Random
+from typing import get_args, get_type_hints
 
 import conllu
+import support
 from generators import PRELUDE, random_rules, random_sentence
 from hypothesis import given, reject, settings
 from hypothesis import strategies as st
@@ -14,6 +18,7 @@ from support import validator_errors
 import treerewrite
 from treerewrite.corpus.chunks import parse_text
 from treerewrite.language import printing
+from treerewrite.language import syntax as ast
 from treerewrite.language.diagnostics import Remarks
 from treerewrite.language.parser import parse
 from treerewrite.trees.writer import write_sentence
@@ -40,11 +45,12 @@ def ours(rules, text):
     return write_sentence(sentence).decode() + "\n\n", {rules.names[n]: count for n, count in fired.items()}
 
 
-def agree(random, most):
-    steps = random_rules(random, most)
+def agree(random, steps, words, trees):
+    """Give how each trial went: "changed", "matched", "refused" or "idle"."""
     rules = compiled(steps)
-    for _ in range(6):
-        text = random_sentence(random, 6)
+    outcomes = Counter()
+    for _ in range(trees):
+        text = random_sentence(random, words)
         try:
             tree, counts = interpret(rules.file, text)
             expected = tree.summary(), counts
@@ -54,17 +60,57 @@ def agree(random, most):
             continue
         written, counts = ours(rules, text)
         assert (written and Tree(written).summary(), counts) == expected, "\n".join([*steps, text])
+        outcomes[
+            "refused" if not written else "changed" if written != text else "matched" if counts else "idle"
+        ] += 1
+    return outcomes
 
 
-@settings(max_examples=4 * settings().max_examples)
-@given(randoms)
-def test_compiled_rules_agree_with_the_interpreter(random):
-    agree(random, most=2)
+def kinds_in(node):
+    """The classes of a syntax tree's nodes, and the relations and prefixes of its lines."""
+    if isinstance(node, tuple | list):
+        return set().union(*map(kinds_in, node))
+    if not isinstance(node, ast.Node):
+        return set()
+    own = {type(node), node.relation, node.prefix} if isinstance(node, ast.Line) else {type(node)}
+    return own | kinds_in([getattr(node, field.name) for field in dataclasses.fields(node) if field.compare])
+
+
+def test_compiled_rules_agree_with_the_interpreter():
+    outcomes, kinds = Counter(), set()
+
+    @settings(max_examples=5 * settings().max_examples)
+    @given(randoms)
+    def trial(random):
+        steps = random_rules(random, 2)
+        outcomes.update(agree(random, steps, words=6, trees=6))
+        kinds.update(kinds_in(parse(PRELUDE + "\n".join(steps), "", Remarks())))
+
+    trial()
+    # Rules that never fired would agree for nothing.
+    assert outcomes["changed"] > 0.15 * outcomes.total()
+    assert outcomes["matched"] > 0.03 * outcomes.total()
+    assert 0.01 * outcomes.total() < outcomes["refused"] < 0.25 * outcomes.total()
+    relations, prefixes = (get_args(get_type_hints(ast.Line)[name]) for name in ("relation", "prefix"))
+    assert kinds == {*ast.Node.__subclasses__(), *relations, *prefixes}
 
 
 @given(randoms)
 def test_long_files_agree_with_the_interpreter(random):
-    agree(random, most=9)
+    agree(random, random_rules(random, 9), words=6, trees=6)
+
+
+@given(randoms)
+def test_heads_with_many_dependents_agree_with_the_interpreter(random):
+    """Only these are searched through the words that pass a line's tests."""
+    other = random.choice(["dep b", "no dep", "maybe dep b", "every dep b"])
+    action = random.choice(["CHANGE a [upos=VERB]", "CHANGE a [upos=X]", "DELETE a", "MOVE a after h"])
+    rules = compiled([f"rule r {{ head h; dep a [form=a]; {other} [upos=VERB] before a; {action} }}"])
+    words = [f"{random.choice('abb')}/{random.choice(['VERB', *['X'] * 5])}/1/dep" for _ in range(18)]
+    text = support.conllu(" ".join(["w/X/0/root", *words, "v/VERB/2/dep"]))
+    tree, counts = interpret(rules.file, text)
+    written, fired = ours(rules, text)
+    assert (Tree(written).summary(), fired) == (tree.summary(), counts)
 
 
 @given(randoms)

@@ -9,6 +9,7 @@ from treerewrite.errors import DataError, TreerewriteError
 from treerewrite.formats.lines import read_lines
 from treerewrite.formats.parsing import Parser, Reading, to_udpipe, unvowel
 from treerewrite.formats.training import NONE, Recipe, train_model, unvowelled
+from treerewrite.trees.writer import write_sentence
 
 SMALL = ["--preset", "quick", "--tokeniser", "epochs=2;dimension=16", "--tagger", "iterations=2"]
 TEXT = "The cat sleeps. It is tired.\n\n \t\n# not a comment\nTwo\u2028lines\x0c in\rone  cafe\u0301\n"
@@ -75,7 +76,7 @@ def test_splitting_sentences(model):
 
 def test_vowel_signs_go_from_forms_and_lemmas(model):
     (tree,) = parse_text(conllu("ٱلْبَيْتُ/NOUN/0/root ـ/PUNCT/1/punct"))
-    assert rows(unvowelled(tree).block.decode())[0][1:3] == ["البيت", "البيت"]
+    assert rows(write_sentence(unvowelled(tree)).decode())[0][1:3] == ["البيت", "البيت"]
     assert unvowelled(tree).form[2] == "ـ"
     assert unvowel("שָׁלוֹם schön") == "שלום schön"
     assert Parser(model, Reading(unvowel=True)).parse("أَشْيَاءُ")[0].comment("text") == "أشياء"

@@ -7,7 +7,8 @@ from support import conllu, rows, validator_errors
 from tree_shapes import trees
 
 from treerewrite.errors import DataError
-from treerewrite.formats.sequences import read_actions, read_brackets, write_actions, write_brackets
+from treerewrite.formats.sequences import read_actions, read_brackets
+from treerewrite.formats.tree_lines import write_actions, write_brackets
 
 CAT = conllu("the/DET/2/det cat/NOUN/3/nsubj sleeps/VERB/0/root )/PUNCT/3/punct")
 AWKWARD = [

@@ -1,6 +1,9 @@
 """Coverage-guided fuzzing of the reader and the rule parser. Anything but our own errors is a find.
 
 Usage: pip install atheris; python tests/fuzz/fuzz.py reader|rules FOLDER -max_total_time=600
+
+Compiled code gives the fuzzer no coverage. So run it with TREEREWRITE_PURE=1 first, which fills the folder with
+inputs that reach far, and then without, which tries those and their mutations on the compiled engine.
 """
 
 import sys
@@ -11,8 +14,7 @@ from random import Random
 import atheris
 
 with atheris.instrument_imports(include=["treerewrite"]):
-    import treerewrite.compiler.generating
-
+    import treerewrite.compiler.rules
     import treerewrite.language.loader
     import treerewrite.ruleset
     from treerewrite.corpus.chunks import cut

@@ -4,6 +4,7 @@ import pickle
 import re
 
 import pytest
+from support import conllu
 
 import treerewrite
 from treerewrite.language.parser import parser
@@ -156,8 +157,11 @@ def test_import_cycles_and_depth(tmp_path):
 
 
 def test_a_pattern_that_is_too_large_is_refused():
-    with pytest.raises(treerewrite.RuleError, match="too many words"):
-        treerewrite.compile("rule r { head x; " + "dep; " * 30 + "}")
+    largest = treerewrite.compile(
+        "rule r { head x0; " + "".join(f"dep x{n + 1} of x{n}; " for n in range(199)) + "}"
+    )
+    chain = conllu(" ".join(f"w/X/{n}/{'dep' if n else 'root'}" for n in range(201)))
+    assert pickle.loads(pickle.dumps(largest)).run(treerewrite.parse_text(chain)[0]) == {0: 2}
     doubling = "".join(f"template t{n + 1} {{ match t{n}; match t{n} }}\n" for n in range(40))
     with pytest.raises(treerewrite.RuleError, match="more than 200 lines"):
         treerewrite.compile("template t0 { head x }\n" + doubling)

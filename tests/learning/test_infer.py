@@ -169,7 +169,6 @@ def test_five_real_sentences_are_enough_for_a_relabelling(data):
     def run(rules):
         copies = [s.copy() for s in sentences]
         for s in copies:
-            s.index()
             rules.run(s)
         return copies
 

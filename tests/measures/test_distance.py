@@ -1,9 +1,7 @@
 import csv
 import json
-import os
-import shutil
-import subprocess
 import sys
+from types import SimpleNamespace
 
 import conllu as conllu_library
 import numpy as np
@@ -18,7 +16,6 @@ from treerewrite import ActionError, DataError, TreerewriteError, measures
 from treerewrite.corpus.chunks import parse_text
 from treerewrite.measures import Costs, distance, paired_bootstrap, unrelated
 from treerewrite.measures.pairing import PairingError, pair
-from treerewrite.resources import PACKAGE
 
 ONE, TWO = "a/X/0/root", "a/X/0/root b/X/1/obj"
 
@@ -115,7 +112,8 @@ def test_costs_in_python_with_rules(tmp_path):
 
 
 def test_verify_notices_a_wrong_kernel(tmp_path, monkeypatch):
-    monkeypatch.setattr("treerewrite.measures.edit_distance.parallel.distances", lambda *_: np.array([7]))
+    wrong = SimpleNamespace(distances=lambda: [7])
+    monkeypatch.setattr("treerewrite.measures.edit_distance.parallel.comparison", lambda *_: wrong)
     with pytest.raises(TreerewriteError, match="zss gives 0 for sentence 1, and the kernel 7"):
         distance(write(tmp_path / "a", ONE), tmp_path / "a", verify=1)
 
@@ -162,30 +160,11 @@ def test_command(cli, tmp_path):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX paths and permissions")
-def test_a_read_only_install(tmp_path):
-    install = tmp_path / "site" / "treerewrite"
-    shutil.copytree(PACKAGE, install, ignore=shutil.ignore_patterns("__pycache__"))
-    (install / "measures" / "__pycache__").touch()  # Not even root can make that folder now.
-    before = set(install.rglob("*"))
-    env = {**os.environ, "PYTHONDONTWRITEBYTECODE": "1", "HOME": os.devnull, "XDG_CACHE_HOME": os.devnull}
-    env.pop("NUMBA_CACHE_DIR", None)
-    code = "from treerewrite.measures.edit_distance.skimming import _numeral as f\n"
-    code += "print(f(b'42 ', 0), len(f.stats.cache_hits))"
-
-    def run(cache):
-        command, settings = [sys.executable, "-c", code], {**env, "TREEREWRITE_CACHE": str(cache)}
-        return subprocess.check_output(command, cwd=install.parent, env=settings, text=True).strip()
-
-    assert [run(tmp_path / "cache"), run(tmp_path / "cache")] == ["(42, 2) 0", "(42, 2) 1"]
-    assert run(os.devnull) == "(42, 2) 0"
-    assert set(install.rglob("*")) == before
-
-
-@pytest.mark.parametrize("command", ["apply", "jaccard", "score", "stats"])
-def test_other_commands_load_neither_numpy_nor_numba(cli, tmp_path, command):
+@pytest.mark.parametrize("command", ["apply", "distance", "jaccard", "score", "stats"])
+def test_plain_commands_do_not_load_numpy(cli, tmp_path, command):
     a = write(tmp_path / "a", CAR_RED)
     done = cli(
         command, write_rules(tmp_path) if command == "apply" else a, a, env={"PYTHONPROFILEIMPORTTIME": "1"}
     )
     assert done.returncode == 0 and "click" in done.err
-    assert "numpy" not in done.err and "numba" not in done.err
+    assert "numpy" not in done.err

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import conllu
 
+import treerewrite
 from treerewrite import TreerewriteError, measures
 from treerewrite.corpus.chunks import parse_text
 from treerewrite.measures import Costs, Shape, distances, prepare, tree_distance, tree_mapping, zss_distance
@@ -67,13 +68,14 @@ def test_metric_axioms(a, b, c, shape):
     d = distances(forest, forest, *np.indices((3, 3))).reshape(3, 3)
     assert (d == d.T).all() and not d.diagonal().any()
     assert d[0, 2] <= d[0, 1] + d[1, 2]
-    nodes = [slice(*forest.starts[n : n + 2]) for n in (0, 1)]
-    first, second = ((forest.label[0, n].tolist(), forest.left[0, n].tolist()) for n in nodes)
+    starts, plain = forest.trees.starts, forest.trees.plain
+    nodes = [slice(starts[n], starts[n + 1]) for n in (0, 1)]
+    first, second = ((list(plain.labels[n]), list(plain.lefts[n])) for n in nodes)
     assert (d[0, 1] == 0) == (first == second)
 
 
 def preorder(s, top=0):
-    return [below for kid in s.index()[top] for below in (kid, *preorder(s, kid))]
+    return [below for kid in s.kids[top] for below in (kid, *preorder(s, kid))]
 
 
 @settings(max_examples=200)
@@ -81,12 +83,14 @@ def preorder(s, top=0):
 def test_a_mapping_is_valid_and_costs_the_distance(a, b):
     mapping = tree_mapping(a, b)
     labels_a, labels_b = Shape().labels(a), Shape().labels(b)
-    relabelled = sum(labels_a[x] != labels_b[y] for x, y in mapping.items())
+    relabelled = sum(labels_a[x - 1] != labels_b[y - 1] for x, y in mapping.items())
     assert a.size + b.size - 2 * len(mapping) + relabelled == tree_distance(a, b)
     assert [mapping[x] for x in preorder(a) if x in mapping] == [
         y for y in preorder(b) if y in mapping.values()
     ]
-    assert all(a.is_below(x, z) == b.is_below(mapping[x], mapping[z]) for x in mapping for z in mapping)
+    assert all(
+        a.tree.is_below(x, z) == b.tree.is_below(mapping[x], mapping[z]) for x in mapping for z in mapping
+    )
 
 
 @given(trees(), trees(), shapes)
@@ -99,10 +103,9 @@ def test_mappings_of_a_batch_are_those_of_each_pair(a, b, shape):
 @given(shapes)
 def test_edits_are_seen_and_word_numbers_stay(shape):
     edited = sentence("the/DET/2/det car/NOUN/0/root red/ADJ/2/amod ./PUNCT/2/punct")
-    edited.index()
-    edited.delete(1)
-    edited.move([3], False, 2, False, False)
-    added = edited.add("a", "a", "DET", 2, 3, False)
+    actions = "DELETE d; MOVE a before n; ADD [form=a, upos=DET, head=n] before a"
+    treerewrite.compile(f"rule r {{ head n; dep d [upos=DET]; dep a [upos=ADJ]; {actions} }}").run(edited)
+    added = 5
     plain = sentence("a/DET/3/dep red/ADJ/3/amod car/NOUN/0/root ./PUNCT/3/punct")
     assert tree_distance(edited, plain, shape) == zss_distance(edited, plain, shape) == 0
     assert tree_mapping(edited, plain, shape).items() >= {added: 1, 3: 2, 2: 3}.items()

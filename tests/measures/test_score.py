@@ -61,8 +61,8 @@ def test_agrees_on_a_system_that_splits_no_token(data):
     system = ""
     for sentence in gold:
         forms = sentence.form[1:]
-        for first, last, cells in reversed(sentence.ranges):
-            forms[first - 1 : last] = [cells[1]]
+        for token in reversed(sentence.tokens):
+            forms[token.first - 1 : token.last] = [sentence.get(token.node, "form")]
         system += (
             "".join(f"{n + 1}\t{form}\t_\tX\t_\t_\t{n}\tnmod\t_\t_\n" for n, form in enumerate(forms)) + "\n"
         )

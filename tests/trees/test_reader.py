@@ -54,9 +54,7 @@ def test_where_a_read_ends_makes_no_difference(sizes, newline):
         size = sizes[len(pieces) % len(sizes)]
         pieces.append(data[:size])
         data = data[size:]
-    found = [
-        pair for chunk in chunks.cut(pieces, "f") for pair in zip(chunk.lines(), chunk.blocks(), strict=True)
-    ]
+    found = [(s.line, s.block) for chunk in chunks.cut(pieces, "f") for s in chunk.sentences()]
     assert found == [(2, ONE.strip().encode()), (9, TWO.strip().encode()), (13, ONE.strip().encode())]
 
 

@@ -4,10 +4,12 @@ import re
 import pytest
 from pygments.token import Comment, Error, Keyword, Operator, String
 
+from treerewrite.language import keywords
 from treerewrite.resources import GRAMMAR, RULES
+from treerewrite.views import textmate
 from treerewrite.views.lexer import RulesLexer
 
-KEYWORDS = set(re.findall(r"^\w+\.2: /(\w+)\(", (GRAMMAR / "rules.lark").read_text("utf-8"), re.MULTILINE))
+KEYWORDS = set(keywords.ALL)
 TEXTMATE = json.loads((GRAMMAR / "rules.tmLanguage.json").read_text("utf-8"))
 
 
@@ -30,14 +32,9 @@ def test_both_know_each_keyword_of_the_grammar():
         assert textmate_scope(f"{word}_x").startswith("variable")
 
 
-def test_neither_knows_any_other():
-    lists = [rule[0].words for rule in RulesLexer.tokens["root"] if hasattr(rule[0], "words")]
-    assert {word for words in lists for word in words} | {"wals", "promise"} == KEYWORDS
-    starts = [
-        re.match(r"\(\?i\)\((?:\?:)?([a-z|]+)", p.get("match", p.get("begin", "")))
-        for p in TEXTMATE["patterns"]
-    ]
-    assert {word for found in starts if found for word in found[1].split("|")} == KEYWORDS
+def test_the_textmate_grammar_is_up_to_date():
+    text = textmate.FILE.read_text("utf-8")
+    assert textmate.with_current_keywords(text) == text
 
 
 def test_context():

@@ -134,11 +134,10 @@ def _report_kept(error: SentenceError) -> None:
 
 
 def _show_counts(report: "Report") -> None:
-    width = max(map(len, ["rule", *report.matches]))
-    lines = [f"{'rule':{width}}  {'matches':>9}  {'sentences':>9}"]
-    lines += [
-        f"{name:{width}}  {n:9,}  {report.sentences_matched[name]:9,}" for name, n in report.matches.items()
-    ]
+    from treerewrite.views.tables import aligned
+
+    rows = [[name, f"{n:,}", f"{report.sentences_matched[name]:,}"] for name, n in report.matches.items()]
+    lines = [aligned([["rule", "matches", "sentences"], *rows])]
     lines.append(
         f"{report.changed:,} of {report.sentences:,} sentences changed ({report.words:,} words read)."
     )

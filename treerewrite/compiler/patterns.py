@@ -35,6 +35,8 @@ class PatternCompiler:
         self.expressions = expressions
         self.scope = scope
         self.pool_numbers = pool_numbers
+        self.steps: list[Step] = []
+        """The steps of all searches, as they were made."""
         self._candidates: dict[Find, Candidates] = {}
 
     # Listing matches
@@ -69,6 +71,7 @@ class PatternCompiler:
                 then = self._loop(clause, _apart(clause, clause.apart), then, depths[nth])
             elif not clause.new:
                 then = _require(self._holds(clause), then)
+            self.steps.append(then)
         return then
 
     def _alternatives(self, branch: Branch, above: list[Clause], then: Step, depth: int) -> Step:

@@ -63,8 +63,8 @@ class _Compiler:
         at_turn = [compiler.check(clauses, 1 if slots else 0, was_listed=True, can_spoil=can_spoil)]
         if groups := _groups_used(rule):
             at_turn += compiler.captures(clauses, groups)
-        search = compiler.listing(clauses, rule.once)
-        return Pattern(self.index.needs(rule), search, slots, all_of(at_turn), _labels(clauses, scope))
+        search, labels = compiler.listing(clauses, rule.once), _labels(clauses, scope)
+        return Pattern(compiler.steps, self.index.needs(rule), search, slots, all_of(at_turn), labels)
 
 
 class _Index:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from treerewrite.views.tables import in_columns
+
 _MARKUP = re.compile(r"[\\|<>*_`]|\](?=\()")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
@@ -11,9 +13,10 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 def table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """A heading and its table. Floats get one decimal; format others yourself."""
     lines = [list(map(_cell, row)) for row in (header, *rows)]
-    widths = [max(3, *map(len, column)) for column in zip(*lines, strict=True)]
-    lines.insert(1, ["-" * width for width in widths])
-    body = "".join(f"| {' | '.join(map(str.ljust, line, widths))} |\n" for line in lines)
+    lines.insert(1, ["---"] * len(header))
+    lines = in_columns(lines, left=range(len(header)))
+    lines[1] = [cell.replace(" ", "-") for cell in lines[1]]
+    body = "".join(f"| {' | '.join(line)} |\n" for line in lines)
     return f"### {title}\n\n{body}"
 
 

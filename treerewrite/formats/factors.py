@@ -60,25 +60,15 @@ def factor_columns(
     ]
 
 
-def factor_tokens(columns: list[list[str]]) -> list[str]:
-    """Each word's factors, escaped, with `|` between."""
-    return list(map("|".join, zip(*map(_escape.each, columns), strict=True)))
-
-
 def write_nematus(columns: list[list[str]]) -> str:
     """`cats|cat|NOUN|nsubj sleep|sleep|VERB|root`"""
-    return " ".join(factor_tokens(columns))
+    return _escape.line(columns, ["", *["|"] * (len(columns) - 1)])
 
 
 def write_marian(columns: list[list[str]], names: Sequence[str]) -> str:
     """`cats|upos=NOUN|deprel=nsubj`: Marian knows a factor's group by how it starts."""
-    groups = [*names[1:], "subword"]
-    words = _escape_marian.each(columns[0])
-    factors = [
-        [f"{group}={cell}" for cell in _escape_marian.each(cells)]
-        for group, cells in zip(groups, columns[1:], strict=False)
-    ]
-    return " ".join(map("|".join, zip(words, *factors, strict=True)))
+    separators = ["", *(f"|{group}=" for group in (*names[1:], "subword"))]
+    return _escape_marian.line(columns, separators)
 
 
 def marian_vocabulary(tokens: Iterable[str]) -> str:

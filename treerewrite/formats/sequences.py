@@ -1,36 +1,16 @@
-"""Trees as sequences, and back: brackets, and the actions of a recurrent neural network grammar.
-
-Each word heads one phrase, which is named after its relation and holds that word among the phrases of its
-dependents. Brackets cannot cross, so arcs that do are lifted on writing and lowered on reading.
-"""
+"""Reading back the brackets and actions that `tree_lines` writes. Arcs that were lifted are lowered."""
 
 import re
 from collections.abc import Iterable
 
 from treerewrite.errors import DataError
-from treerewrite.formats.escapes import Escaper, unescape
-from treerewrite.formats.projective import lift, lower
+from treerewrite.formats.escapes import unescape
+from treerewrite.formats.projective import lower
 from treerewrite.trees.word import Word
 
-_escape = Escaper("()")
-_PENN = {"&#40;": "-LRB-", "&#41;": "-RRB-", "-LRB-": "&#45;LRB-", "-RRB-": "&#45;RRB-"}
 _FROM_PENN = {"-LRB-": "(", "-RRB-": ")"}
 _BRACKET = re.compile(r"\(\s*([^\s()]+)\s+([^\s()]+)\s*\)|\(\s*([^\s()]+)|(\))|\S+")
 _ACTION = re.compile(r"GEN\(()([^\s()]+)\)|NT\(([^\s()]+)\)|(REDUCE)(?!\S)|\S+")
-
-
-def write_brackets(forms: list[str], tags: list[str], heads: list[int], deprels: list[str]) -> str:
-    """`(root (nsubj (det (DET the)) (NOUN cat)) (VERB sleeps))`"""
-    leaves = [f"({tag} {form})" for tag, form in zip(_escape.each(tags), _terminals(forms), strict=True)]
-    heads, deprels = lift(heads, deprels)
-    return _sequence(leaves, heads, [f"({label} " for label in _escape.each(deprels)], ")")
-
-
-def write_actions(forms: list[str], heads: list[int], deprels: list[str]) -> str:
-    """`NT(root) NT(nsubj) NT(det) GEN(the) REDUCE GEN(cat) REDUCE GEN(sleeps) REDUCE`"""
-    leaves = [f"GEN({form})" for form in _terminals(forms)]
-    heads, deprels = lift(heads, deprels)
-    return _sequence(leaves, heads, [f"NT({label}) " for label in _escape.each(deprels)], " REDUCE")
 
 
 def read_brackets(line: str) -> list[Word]:
@@ -41,32 +21,6 @@ def read_brackets(line: str) -> list[Word]:
 def read_actions(line: str) -> list[Word]:
     """The words of an action sequence, with form, head and relation."""
     return _read(_ACTION.finditer(line))
-
-
-def _terminals(forms: list[str]) -> list[str]:
-    """A bracket that is a word by itself has the name that the Penn Treebank gives it."""
-    text = "".join(forms)
-    if "(" in text or ")" in text or "RB-" in text:
-        return [_PENN.get(form, form) for form in map(_escape, forms)]
-    return _escape.each(forms)
-
-
-def _sequence(leaves: list[str], heads: list[int], openings: list[str], closing: str) -> str:
-    """The leaves of a projective tree, each with the phrases that open before it and close after it."""
-    size = len(leaves)
-    first, last = list(range(size)), list(range(size))
-    # From the left, a word's first word is known before its head needs it; likewise the last from the right.
-    for word, head in enumerate(heads):
-        start = first[word]
-        leaves[start] = openings[word] + leaves[start]
-        if start < first[head - 1] and head > word:
-            first[head - 1] = start
-    for word in range(size - 1, -1, -1):
-        end, head = last[word], heads[word]
-        leaves[end] += closing
-        if 0 < head <= word and end > last[head - 1]:
-            last[head - 1] = end
-    return " ".join(leaves)
 
 
 class _Phrase:

@@ -63,8 +63,7 @@ def unvowelled(sentence: Sentence) -> Sentence:
     plain = sentence.copy()
     for node in range(1, len(plain.tree.heads)):
         for place in (FORM, LEMMA):
-            # Tokens are respelt with their words, so this is no edit that could dissolve one.
-            plain.cells.set(node, place, unvowel(plain.cells.text(node, place)))
+            plain.overwrite(node, place, unvowel(plain.cells.text(node, place)))
     return plain
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from treerewrite.errors import TreerewriteError, did_you_mean
-from treerewrite.formats import factors, sequences
+from treerewrite.formats import factors, tree_lines
 from treerewrite.formats.columns import column, is_empty_line, origins, running_text
 from treerewrite.formats.subwords import Subwords
 from treerewrite.measures.scoring.chains import LONGEST
@@ -87,24 +87,18 @@ def _marian(writer: Writer, sentence: Sentence) -> str:
 
 
 def _brackets(_: Writer, s: Sentence) -> str:
-    return sequences.write_brackets(
+    return tree_lines.write_brackets(
         column(s, "form"), column(s, "upos"), s.heads_in_order(), column(s, "deprel")
     )
 
 
 def _actions(_: Writer, s: Sentence) -> str:
-    return sequences.write_actions(column(s, "form"), s.heads_in_order(), column(s, "deprel"))
+    return tree_lines.write_actions(column(s, "form"), s.heads_in_order(), column(s, "deprel"))
 
 
 def _chains(writer: Writer, sentence: Sentence) -> str:
-    labels = factors.factor_tokens(factors.factor_columns(sentence, writer.names))
-    heads = sentence.heads_in_order()
-    chains = labels.copy()
-    growing = list(zip(heads, labels, strict=True))  # Each chain with the head of its top word.
-    for _ in range(1, min(writer.chain_length or LONGEST, len(labels))):
-        growing = [(heads[head - 1], f"{labels[head - 1]} {chain}") for head, chain in growing if head]
-        chains += [chain for _, chain in growing]
-    return "\t".join(chains)
+    labels = factors.write_nematus(factors.factor_columns(sentence, writer.names)).split(" ")
+    return tree_lines.write_chains(labels, sentence.heads_in_order(), writer.chain_length or LONGEST)
 
 
 def _jsonl(_: Writer, sentence: Sentence) -> str:

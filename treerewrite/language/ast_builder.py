@@ -12,6 +12,7 @@ from treerewrite.errors import Position, did_you_mean
 from treerewrite.language import syntax as ast
 from treerewrite.language import values
 from treerewrite.language.diagnostics import Remarks
+from treerewrite.language.keywords import RESERVED
 from treerewrite.trees.fields import nfc
 
 Parsed = Tree[Token]
@@ -60,7 +61,7 @@ class _Builder:
     def word_name(self, tree: Parsed) -> ast.Name | None:
         """The name that a line gives to its word, if it gives one."""
         name = self.named(tree) if _tokens(tree, "WORD") else None
-        if name and name.lower() in ast.RESERVED:
+        if name and name.lower() in RESERVED:
             self.remarks.error(
                 name.at, f"'{name}' is part of the language, so it cannot be the name of a word"
             )

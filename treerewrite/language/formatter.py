@@ -10,16 +10,18 @@ from lark import Token, Tree
 from treerewrite.errors import TreerewriteError
 from treerewrite.language.diagnostics import Remarks
 from treerewrite.language.files import clean
+from treerewrite.language.keywords import ACTIONS, PREFIXES, RELATIONS, terminals
 from treerewrite.language.parser import parse, parse_tree
+from treerewrite.text_width import padded, text_width
 
 _INDENT = "  "
-_ACTIONS = {"CHANGE", "ADD", "DELETE", "PROMOTE", "MOVE"}
+_ACTIONS = terminals(ACTIONS)
 _AS_TYPED = {"WORD", "STRING", "REGEX", "EXAMPLE_WORD", "LAYER"}
 _TIGHT_AFTER = {"LSQB", "LPAR", "AT", "DOT", "BANG", "VBAR", "OPERATOR"}
 _TIGHT_BEFORE = {"RSQB", "LPAR", "RPAR", "COMMA", "DOT", "VBAR", "OPERATOR", "LAYER", "ANY_SUBTYPE", "COLON"}
 _BODIES = {"rule", "template", "repeat"}
 _LISTINGS = {"word_list", "table", "tree"}
-_LINE_KEYWORDS = {"NO", "MAYBE", "EVERY", "HEAD", "DEP", "PARENT", "DESCENDANT", "ANY_WORD"} | _ACTIONS
+_LINE_KEYWORDS = terminals(PREFIXES + RELATIONS + ACTIONS)
 _COMMENT = re.compile("#.*")
 
 
@@ -157,25 +159,17 @@ class _Layout:
         return "  " if kind == "EXAMPLE_WORD" and self.last != "LBRACE" else " "
 
 
-def _width(text: str) -> int:
-    return len(clean(text))
-
-
-def _padded(text: str, width: int) -> str:
-    return text + " " * (width - _width(text))
-
-
 def _written(lines: list[_Line]) -> Iterator[str]:
     code = []
     for (depth, _), group in groupby(lines, _Line.family):
         rows = [line.cells() for line in group]
-        keywords = max(_width(row[0]) for row in rows)
-        names = max((_width(name) for _, name, rest in rows if rest.startswith(" [")), default=0)
+        keywords = max(text_width(row[0]) for row in rows)
+        names = max((text_width(name) for _, name, rest in rows if rest.startswith(" [")), default=0)
         for keyword, name, rest in rows:
-            name = _padded(name, names) if name and rest.startswith(" [") else name
-            code.append(_INDENT * depth + _padded(keyword, keywords) + name + rest)
+            name = padded(name, names) if name and rest.startswith(" [") else name
+            code.append(_INDENT * depth + padded(keyword, keywords) + name + rest)
     pairs = zip(code, lines, strict=True)
     for trailing, run in groupby(pairs, lambda pair: bool(pair[1].pieces and pair[1].comment)):
         together = list(run)
-        width = max(_width(text) for text, _ in together) + 2 if trailing else 0
-        yield from ((_padded(text, width) + line.comment).rstrip() + "\n" for text, line in together)
+        width = max(text_width(text) for text, _ in together) + 2 if trailing else 0
+        yield from ((padded(text, width) + line.comment).rstrip() + "\n" for text, line in together)

@@ -11,6 +11,7 @@ from lark import Lark, Token, Tree, UnexpectedInput
 from lark.lark import PostLex
 
 from treerewrite.errors import Position
+from treerewrite.language import keywords
 from treerewrite.language.ast_builder import build
 from treerewrite.language.diagnostics import Remarks
 from treerewrite.language.syntax import Statement
@@ -21,7 +22,7 @@ MAX_NESTING = 20
 _MAX_SYNTAX_ERRORS = 20
 
 _GOES_ON = re.compile(r"(?:\s|#.*)*+(?:or(?![\w-])|\{)", re.IGNORECASE)
-_STATEMENT = re.compile(r"\s*(rule|template|words|table|import|repeat)\s", re.IGNORECASE)
+_STATEMENT = re.compile(rf"\s*({'|'.join(keywords.STATEMENTS)})\s", re.IGNORECASE)
 _LISTINGS = {"WORDS", "TABLE", "EXAMPLE", "COUNTEREXAMPLE", "BECOMES"}
 _NO_END_AFTER = {"_END", "LBRACE", "RBRACE", "COMMA", "OR", "BECOMES"}
 _building = Lock()
@@ -41,6 +42,7 @@ def parser() -> Lark:
     folder = cache_folder()
     tables = folder and str(folder / f"grammar-{sys.implementation.cache_tag}")
     grammar = (GRAMMAR / "rules.lark").read_text(encoding="utf-8")
+    grammar += "".join(f"{keywords.terminal(word)}.2: /{word}(?![\\w-])/i\n" for word in keywords.ALL)
     with _building:
         return Lark(grammar, parser="lalr", postlex=_Anywhere(), keep_all_tokens=True, cache=tables or False)
 

@@ -7,7 +7,6 @@ from typing import Literal as OneOf
 from treerewrite.errors import Position
 
 COLUMN_FIELDS = ("form", "lemma", "upos", "xpos", "deprel")
-RESERVED = frozenset({"of", "before", "after", "right", "phrase", "above", "or", "misc"})
 RECASINGS = ("lower", "upper", "capitalize")
 PROMISES = (
     "idempotent",

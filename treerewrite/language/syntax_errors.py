@@ -7,7 +7,7 @@ from lark import Token
 
 from treerewrite.errors import did_you_mean
 from treerewrite.language.diagnostics import is_bare, stray
-from treerewrite.language.syntax import RESERVED
+from treerewrite.language.keywords import ACTIONS, PATTERN_LINES, RESERVED, STATEMENTS, terminals
 
 
 class Stumble(NamedTuple):
@@ -37,8 +37,7 @@ _PLAIN = {
     "_END": "the end of the line",
 }
 _UNMENTIONED = {"REGEX", "LAYER", "ANY_SUBTYPE", "DOT", "LPAR", "AT", "BANG", "VBAR", "$END"}
-_ACTIONS = {"CHANGE", "ADD", "DELETE", "PROMOTE", "MOVE"}
-_STATEMENTS = {"rule", "template", "words", "table", "import", "repeat"}
+_ACTIONS = terminals(ACTIONS)
 _SYNONYMS = {
     "dependent": "dep", "child": "dep", "governor": "parent", "node": "word", "not": "no", "without": "no",
     "optional": "maybe", "all": "every", "each": "every", "remove": "DELETE", "insert": "ADD",
@@ -75,7 +74,7 @@ def describe(stumble: Stumble) -> tuple[int, str, bool]:
     if brackets:
         opener = brackets[-1][0]
         if opener == "{":
-            unclosed = not found or (starts_line and found.lower() in _STATEMENTS)
+            unclosed = not found or (starts_line and found.lower() in STATEMENTS)
         else:
             unclosed = found in ("", "}") or (starts_line and _never_closed(text, opener))
         if unclosed:
@@ -175,7 +174,7 @@ def _in_bracket(expected: set[str], last: Token, found: str) -> str:
 
 
 def _is_rule_line(word: str) -> bool:
-    return word.upper() in _ACTIONS or word.lower() in ("head", "dep", "no", "maybe", "every", "match")
+    return word.lower() in (*PATTERN_LINES, *ACTIONS)
 
 
 def _spelling(terminal: str) -> str:

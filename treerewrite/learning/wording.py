@@ -4,6 +4,7 @@ import re
 from collections.abc import Container
 
 from treerewrite.language import syntax as ast
+from treerewrite.language.keywords import RESERVED
 from treerewrite.learning.drafts import Draft, name_of
 from treerewrite.trees.fields import universal
 
@@ -31,7 +32,7 @@ def _slug(text: str) -> str:
 
 def unique(name: str, taken: Container[str]) -> str:
     free, number = name, 1
-    while free in taken or free in ast.RESERVED:
+    while free in taken or free in RESERVED:
         number += 1
         free = f"{name}_{number}"
     return free

@@ -34,12 +34,15 @@ class Pattern(Part):
 
     def __init__(
         self,
+        steps: list[Step],
         needs: Need | None,
         search: Step,
         listed_slots: Iterable[int],
         at_turn: Condition,
         labels: list[tuple[str, int, bool]],
     ) -> None:
+        self.steps: Final = steps
+        """Each comes after the step that it leads to, so that a long chain pickles without recursion."""
         self.needs: Final = needs
         """What a sentence, and then a word, must have to be worth searching."""
         self.search: Final = search

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from treerewrite.corpus.chunks import Chunk, read_chunks
 from treerewrite.corpus.sources import Progress
 from treerewrite.errors import TreerewriteError
+from treerewrite.language import keywords
 from treerewrite.language.syntax import COLUMN_FIELDS, PROMISES
 from treerewrite.trees import fields, inventory
 from treerewrite.trees.layout import Layout
@@ -21,6 +22,15 @@ if TYPE_CHECKING:
 
 _MOST_VALUES = 20_000
 _MOST_IN_MISC = 200
+_KEYWORDS = {
+    "inFile": [*keywords.STATEMENTS, *keywords.NOTES],
+    "inRule": [*map(keywords.as_written, keywords.RULE_LINES), "rule", "becomes", "or"],
+    "prefixes": keywords.PREFIXES,
+    "relations": keywords.RELATIONS,
+    "clauses": [*keywords.CLAUSES, "or"],
+    "beforeName": [word for word in keywords.ACTIONS + keywords.CLAUSES if word not in ("add", "right")],
+}
+"""What to suggest where."""
 
 
 class Stored(NamedTuple):
@@ -95,7 +105,7 @@ class Corpus:
             own = seen[field].most_common(_MOST_IN_MISC if field.startswith("misc.") else _MOST_VALUES)
             others = [(value, 0) for value in known.get(field, values_of(field)) if value not in seen[field]]
             values[field] = [pair for pair in own if pair[0] not in ("", "_")] + others
-        return {"values": values, "promises": PROMISES}
+        return {"values": values, "promises": PROMISES, "keywords": _KEYWORDS}
 
 
 class Target:

@@ -17,6 +17,7 @@ from treerewrite.language.diagnostics import Remarks
 from treerewrite.language.effects import DEPREL, LEMMA, UPOS
 from treerewrite.language.examples import from_sentence, to_sentence
 from treerewrite.language.formatter import format_rules
+from treerewrite.language.keywords import RESERVED
 from treerewrite.language.parser import parse
 from treerewrite.playground.building import Built
 from treerewrite.playground.corpus import Stored
@@ -109,9 +110,7 @@ def _pattern(s: Sentence, words: Sequence[int]) -> tuple[ast.Line, ...]:
     for word in ordered:
         label = fields.universal(s.deprel[word]) if names else s.upos[word]
         name = _NAMES.get(label, label.lower())
-        names[word] = _unused(
-            name if re.fullmatch("[a-z]+", name) else "item", [*names.values(), *ast.RESERVED]
-        )
+        names[word] = _unused(name if re.fullmatch("[a-z]+", name) else "item", [*names.values(), *RESERVED])
         cells = [(DEPREL, s.deprel[word])] * bool(lines) + [(UPOS, s.upos[word])]
         cells += [(LEMMA, s.lemma[word])] * (s.upos[word] in ("ADP", "AUX", "PART", "SCONJ"))
         tests = tuple(ast.Test(field, (literal_for(field, fields.nfc(v)),)) for field, v in cells if v != "_")

@@ -8,7 +8,8 @@ _OLD_ID = re.compile(r"^#[ \t]*sent_?id[ \t:]+(\S+)", re.MULTILINE)
 
 @lru_cache(1 << 8)
 def _pattern(key: str) -> re.Pattern[str]:
-    return re.compile(rf"^#[^\S\n]*{re.escape(key)}[^\S\n]*(?:=(.*))?$", re.MULTILINE)
+    # A pattern that starts with a literal is found far sooner than one that starts with `^`.
+    return re.compile(rf"#(?<![^\n]#)[^\S\n]*{re.escape(key)}[^\S\n]*(?:=(.*))?$", re.MULTILINE)
 
 
 def comment_value(comments: str, key: str) -> str | None:

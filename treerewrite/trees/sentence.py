@@ -32,14 +32,14 @@ NEW_RELATION: Final = "dep"
 
 @final
 class _Views:
-    """The tuples that Python code has asked for since the last edit."""
+    """The lists that Python code has asked for since the last edit."""
 
     def __init__(self) -> None:
-        self.columns: dict[int, tuple[str, ...]] = {}
-        self.head: tuple[int, ...] | None = None
-        self.rank: tuple[int, ...] | None = None
-        self.order: tuple[int, ...] | None = None
-        self.kids: tuple[tuple[int, ...], ...] | None = None
+        self.columns: dict[int, list[str]] = {}
+        self.head: list[int] | None = None
+        self.rank: list[int] | None = None
+        self.order: list[int] | None = None
+        self.kids: list[list[int]] | None = None
 
 
 @final
@@ -50,7 +50,7 @@ class Sentence:
     multiword tokens and empty nodes come next, and then the words that are added. IDs are worked out on
     writing.
 
-    The engine works on `cells` and `tree`. Other code reads the same through tuples that are indexed by
+    The engine works on `cells` and `tree`. Other code reads the same through lists that are indexed by
     word, as in `sentence.upos[word]`.
     """
 
@@ -184,6 +184,11 @@ class Sentence:
         column, key = address(field)
         self.set_value(word, column, key, value)
 
+    def overwrite(self, node: i64, column: i64, text: str) -> None:
+        """Set a cell of any line, and leave the tokens and `# text` as they are."""
+        if self.cells.set(node, column, text):
+            self._count_edit()
+
     def _note_spacing(self, word: i64, value: str | None) -> None:
         self.spaced.add(word)
         if value is None and not self.edits:
@@ -287,71 +292,71 @@ class Sentence:
         self.edits += 1
         self._views = None
 
-    # Tuples that are indexed by word. Each shows the sentence as it is when asked.
+    # Lists that are indexed by word. Each shows the sentence as it is when asked, and is only for reading.
 
     @property
-    def form(self) -> tuple[str, ...]:
+    def form(self) -> list[str]:
         return self.column(FORM)
 
     @property
-    def lemma(self) -> tuple[str, ...]:
+    def lemma(self) -> list[str]:
         return self.column(LEMMA)
 
     @property
-    def upos(self) -> tuple[str, ...]:
+    def upos(self) -> list[str]:
         return self.column(UPOS)
 
     @property
-    def xpos(self) -> tuple[str, ...]:
+    def xpos(self) -> list[str]:
         return self.column(XPOS)
 
     @property
-    def feats(self) -> tuple[str, ...]:
+    def feats(self) -> list[str]:
         return self.column(FEATS)
 
     @property
-    def deprel(self) -> tuple[str, ...]:
+    def deprel(self) -> list[str]:
         return self.column(DEPREL)
 
     @property
-    def misc(self) -> tuple[str, ...]:
+    def misc(self) -> list[str]:
         return self.column(MISC)
 
-    def column(self, column: i64) -> tuple[str, ...]:
+    def column(self, column: i64) -> list[str]:
         columns = self._current_views().columns
         if column not in columns:
-            columns[column] = tuple([self.cells.text(word, column) for word in range(self._last_word() + 1)])
+            columns[column] = [self.cells.text(word, column) for word in range(self._last_word() + 1)]
         return columns[column]
 
     @property
-    def head(self) -> tuple[int, ...]:
+    def head(self) -> list[int]:
         views = self._current_views()
         if views.head is None:
-            views.head = tuple(self.tree.heads[: self._last_word() + 1])
+            views.head = list(self.tree.heads[: self._last_word() + 1])
         return views.head
 
     @property
-    def rank(self) -> tuple[int, ...]:
+    def rank(self) -> list[int]:
         """For each word, a number that grows in reading order."""
         views = self._current_views()
         if views.rank is None:
-            views.rank = tuple(self.tree.ranks[: self._last_word() + 1])
+            views.rank = list(self.tree.ranks[: self._last_word() + 1])
         return views.rank
 
     @property
-    def kids(self) -> tuple[tuple[int, ...], ...]:
+    def kids(self) -> list[list[int]]:
         """Each word's dependents in reading order. `kids[0]` holds the root."""
         views = self._current_views()
         if views.kids is None:
-            views.kids = tuple([tuple(self.tree.kids(word)) for word in range(self._last_word() + 1)])
+            views.kids = [list(self.tree.kids(word)) for word in range(self._last_word() + 1)]
         return views.kids
 
     @property
-    def order(self) -> tuple[int, ...]:
+    def order(self) -> list[int]:
         """The words that are left, in reading order."""
         views = self._current_views()
         if views.order is None:
-            views.order = tuple(self.tree.order())
+            views.order = list(self.tree.order())
         return views.order
 
     def _current_views(self) -> _Views:
@@ -370,6 +375,8 @@ class Sentence:
     # Lists with an item for each word that is left, in reading order
 
     def in_order(self, column: i64) -> list[str]:
+        if column in (FORM, LEMMA, MISC):  # These seldom repeat enough for interning to pay.
+            return [self.cells.peek(word, column) for word in self.tree.order()]
         return [self.cells.text(word, column) for word in self.tree.order()]
 
     def heads_in_order(self) -> list[int]:

@@ -7,13 +7,11 @@ from typing import Any, ClassVar
 from pygments.lexer import RegexLexer, bygroups, include, words
 from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation, String, Text, Whitespace
 
+from treerewrite.language import keywords
+
 _WORD = r'[^\s\[\]{}(),;:#"=!~|@./*]+(?::[^\s\[\]{}(),;:#"=!~|@./*]+)*'
 _STRING = r'"(?:\\.|[^"\\\n])*"'
 _END = r"(?![\w-])"
-
-
-def _any(keywords: str) -> words:
-    return words(keywords.split(), suffix=_END)
 
 
 class RulesLexer(RegexLexer):
@@ -34,11 +32,9 @@ class RulesLexer(RegexLexer):
              bygroups(Keyword, Whitespace, Name.Constant, Whitespace, Punctuation), "entries"),
             (r"(example|counterexample|becomes)(\s*)(\{)",
              bygroups(Keyword, Whitespace, Punctuation), "tree"),
-            (_any("import words table from repeat template rule once match yields"), Keyword),
-            (_any("example counterexample becomes"), Keyword),
-            (_any("head dep parent descendant word sentence no maybe every either or"), Keyword),
-            (_any("of above right before after phrase"), Operator.Word),
-            (_any("change add delete promote move"), Keyword.Reserved),
+            (words(keywords.CLAUSES, suffix=_END), Operator.Word),
+            (words(keywords.ACTIONS, suffix=_END), Keyword.Reserved),
+            (words(keywords.ALL, suffix=_END), Keyword),
             (r"\[", Punctuation, "bracket"),
             (r"[{},;]", Punctuation),
             (_WORD, Name.Variable),

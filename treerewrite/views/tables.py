@@ -3,7 +3,9 @@
 import csv
 import io
 from collections.abc import Collection, Iterable, Sequence
-from unicodedata import category, east_asian_width
+from unicodedata import category
+
+from treerewrite.text_width import padded, text_width
 
 UNDEFINED = "-"
 
@@ -23,14 +25,14 @@ def printable(text: str) -> str:
 
 def aligned(rows: Iterable[Sequence[str]], left: Collection[int] = (0,)) -> str:
     """Lines with the cells in columns, to the right except in those of `left`. Nothing is cut or wrapped."""
-    cells = [[printable(cell) for cell in row] for row in rows]
-    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    cells = in_columns([[printable(cell) for cell in row] for row in rows], left)
+    return "\n".join("  ".join(row).rstrip() for row in cells)
 
-    def padded(nth: int, cell: str) -> str:
-        room = " " * (widths[nth] - _width(cell))
-        return cell + room if nth in left else room + cell
 
-    return "\n".join("  ".join(padded(*cell) for cell in enumerate(row)).rstrip() for row in cells)
+def in_columns(rows: Sequence[Sequence[str]], left: Collection[int]) -> list[list[str]]:
+    """Each cell padded to the width of its column."""
+    widths = [max(map(text_width, column)) for column in zip(*rows, strict=True)]
+    return [[padded(cell, widths[nth], nth not in left) for nth, cell in enumerate(row)] for row in rows]
 
 
 def as_csv(rows: Iterable[Sequence[object]], delimiter: str = ",") -> str:
@@ -44,7 +46,3 @@ def _inert(cell: object) -> object:
     if not isinstance(cell, str):
         return cell
     return "'" * cell.startswith(("=", "+", "-", "@")) + (cell if cell.isprintable() else printable(cell))
-
-
-def _width(text: str) -> int:
-    return sum(1 + (east_asian_width(c) in "WF") for c in text if category(c) not in ("Mn", "Me", "Cf"))

@@ -10,11 +10,11 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import accumulate, zip_longest
 
-from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Span, Text
 
 from treerewrite.authoring.diffing.changes import Changes, Names, compare, labels
+from treerewrite.text_width import text_width
 from treerewrite.trees.sentence import Sentence
 from treerewrite.views.marks import hidden_edits, visible
 
@@ -89,11 +89,11 @@ def side_by_side(
     one, other = (
         [Text(title, "dim"), *text.split()] for title, text in zip(titles, (left, right), strict=True)
     )
-    edge = max(line.cell_len for line in one) + 3
-    if edge + max(line.cell_len for line in other) > (width or console().width):
+    edge = max(text_width(line.plain) for line in one) + 3
+    if edge + max(text_width(line.plain) for line in other) > (width or console().width):
         return Text("\n").join(one + other)
     return Text("\n").join(
-        Text.assemble(a, " " * (edge - a.cell_len), b) if b else a
+        Text.assemble(a, " " * (edge - text_width(a.plain)), b) if b else a
         for a, b in zip_longest(one, other, fillvalue=Text())
     )
 
@@ -141,7 +141,7 @@ def _lines(
                 (visible(", ".join(notes)), STYLES["changed"]),
             ]
         )
-    widths = [max(cell_len(text) for text, _ in column) for column in zip(*rows, strict=True)]
+    widths = [max(text_width(text) for text, _ in column) for column in zip(*rows, strict=True)]
     return [_line(row, widths) for row in rows]
 
 
@@ -149,7 +149,7 @@ def _line(row: list[_Cell], widths: list[int]) -> Text:
     line = Text()
     for (text, style), width in zip(row, widths, strict=True):
         if width:
-            line.append(text, style).append(" " * (width - cell_len(text) + 1))
+            line.append(text, style).append(" " * (width - text_width(text) + 1))
     line.rstrip()
     return line
 

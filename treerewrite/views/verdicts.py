@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from rich.cells import cell_len
 from rich.text import Text
 
 from treerewrite.authoring.testing.examples import ExampleResult, as_example
@@ -14,6 +13,7 @@ from treerewrite.trees.sentence import Sentence
 from treerewrite.views import terminal
 from treerewrite.views.diagnostics import counted, indented, place_json, remark
 from treerewrite.views.marks import visible
+from treerewrite.views.tables import aligned
 
 _WHOLE = "(whole file)"
 
@@ -53,11 +53,9 @@ def _table(suite: SuiteResult) -> Text:
         )
     if not any(row[3] for row in rows[1:]):
         rows[0][3] = ""
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     lines = []
-    for row in rows:
-        cells = (cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
-        lines.append(Text("  ".join(cells).rstrip(), "" if row[0] else "dim"))
+    for row, line in zip(rows, aligned(rows, left=range(len(rows[0]))).split("\n"), strict=True):
+        lines.append(Text(line, "" if row[0] else "dim"))
         lines[-1].stylize("green" if row[0] == "ok" else "bold red", 0, len(row[0]))
     return Text("\n").join(lines)
 

@@ -167,29 +167,30 @@ def test_a_broken_sentence_is_refused_though_it_could_not_match(cli, corpus, opt
 
 
 def test_a_file_is_read_in_full_until_it_is_known_to_be_sound(corpus, settled, monkeypatch):
-    read, parse, car = [], search.parse_sentence, query("[lemma=car]")
-    monkeypatch.setattr(search, "parse_sentence", lambda *given: read.append(given) or parse(*given))
+    read, run, zebra = [], search.run_chunk, query("[lemma=zebra]")
+    monkeypatch.setattr(search, "run_chunk", lambda *given: read.append(given) or run(*given))
 
-    def sentences_read(**options):
+    def chunks_read(**options):
         read.clear()
-        assert car.count(corpus, **options).matches == 1
+        assert zebra.count(corpus, **options).matches == 0
         return len(read)
 
-    next(car.hits(corpus))  # Stopping early vouches for nothing.
-    assert [sentences_read(), sentences_read(), sentences_read(encoding="cp1252")] == [3, 2, 3]
+    next(query("[lemma=car]").hits(corpus))  # Stopping early vouches for nothing.
+    assert [chunks_read(), chunks_read(), chunks_read(encoding="cp1252")] == [1, 0, 1]
+    assert query("[lemma=car]").count(corpus).matches == 1
 
     times = corpus.stat()
     corpus.write_text(CORPUS.replace("VERB\t_\t_\t0", "VERB\t_\t_\t1"))
     os.utime(corpus, ns=(times.st_atime_ns, times.st_mtime_ns + 1))
     for _ in range(2):
         with pytest.raises(DataError, match="cycle"):
-            car.count(corpus)
+            zebra.count(corpus)
 
 
 def test_a_file_that_was_only_just_written_is_not_trusted(corpus, monkeypatch):
     monkeypatch.setattr(validated_files, "SETTLED_NS", 10**12)
     query("[lemma=car]").count(corpus)
-    assert not validated_files.Soundness([str(corpus)], "utf-8").known
+    assert not validated_files.ValidatedFiles([str(corpus)], "utf-8").known
 
 
 @pytest.mark.parametrize(

@@ -100,7 +100,7 @@ def infer(
         f"reproduce {len(changed) - len(unexplained):,} of the {len(changed):,} that changed.\n"
     ) + ("\n" + printing.statements([*rules, *whole]) if rules else "")
     names = [labels[place] for place in changed]
-    sources = frozenset(start[place].sentence.form for place in changed)
+    sources = frozenset(tuple(start[place].sentence.form) for place in changed)
     return Inference(text, compile(text), found, len(start), names, unexplained, unpaired, sources)
 
 

@@ -41,6 +41,6 @@ def elsewhere(
     changes: dict[str, list[Change]] = {name: [] for name in names}
     for change in run.changes(read_chunks(corpus, encoding, progress), jobs):
         listed = changes[change.rule or ""]
-        if len(listed) < limit and change.difference.before.form not in inference.sources:
+        if len(listed) < limit and tuple(change.difference.before.form) not in inference.sources:
             listed.append(change)
     return Reach(run.report, changes, run.failures)

@@ -8,6 +8,7 @@ import numpy as np
 
 from treerewrite.learning.conditions import Condition, Fact, dependent_facts, grammar_facts, having
 from treerewrite.learning.learn_rules.families import DEP, HEAD, SIBLING, Family
+from treerewrite.learning.learn_rules.objectives import Array
 from treerewrite.learning.learn_rules.rule_score import (
     CAP,
     LEAST,
@@ -19,7 +20,6 @@ from treerewrite.learning.learn_rules.rule_score import (
 )
 from treerewrite.learning.learn_rules.target_order import have_a_say
 from treerewrite.learning.learn_rules.trials import Trials
-from treerewrite.measures.edit_distance.forest import Array
 from treerewrite.trees.fields import fold
 from treerewrite.trees.sentence import Sentence
 

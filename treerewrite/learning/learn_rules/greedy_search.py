@@ -10,7 +10,7 @@ from treerewrite.errors import ActionError
 from treerewrite.learning.drafts import Draft
 from treerewrite.learning.learn_rules.condition_search import Candidate, candidates
 from treerewrite.learning.learn_rules.families import RESHAPINGS
-from treerewrite.learning.learn_rules.objectives import Distances, Gauge
+from treerewrite.learning.learn_rules.objectives import Array, Distances, Gauge
 from treerewrite.learning.learn_rules.proposals import propose
 from treerewrite.learning.learn_rules.rule_score import (
     CAP,
@@ -25,7 +25,6 @@ from treerewrite.learning.learn_rules.rule_score import (
 from treerewrite.learning.learn_rules.safety import Deletable
 from treerewrite.learning.learn_rules.target_order import Habits
 from treerewrite.learning.learn_rules.trials import Trials
-from treerewrite.measures.edit_distance.forest import Array
 from treerewrite.trees.sentence import Sentence
 
 PARTS = 8

@@ -16,10 +16,9 @@ from treerewrite.language import syntax as ast
 from treerewrite.learning import wording
 from treerewrite.learning.illustrating import examples, fields_of
 from treerewrite.learning.learn_rules.greedy_search import Climb, Step
-from treerewrite.learning.learn_rules.objectives import Crossings, Distances, Gauge
+from treerewrite.learning.learn_rules.objectives import Array, Crossings, Distances, Gauge
 from treerewrite.learning.reading import trees
 from treerewrite.measures.alignments import Links, check_alignments, read_alignments
-from treerewrite.measures.edit_distance.forest import Array
 from treerewrite.measures.pairing import pair
 from treerewrite.resources import RULES
 from treerewrite.ruleset import RuleSet, compile, load

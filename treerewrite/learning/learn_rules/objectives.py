@@ -4,15 +4,15 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import count
-from typing import Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 from librt.vecs import vec
 from mypy_extensions import i64
+from numpy.typing import NDArray
 
 from treerewrite.measures.alignments import Links, crossings, follow
 from treerewrite.measures.edit_distance.forest import (
-    Array,
     Forest,
     distances,
     mappings,
@@ -26,6 +26,7 @@ from treerewrite.trees.sentence import Sentence
 
 DRAWS = 3
 """How many unrelated targets each sentence is compared with."""
+Array = NDArray[Any]
 Numbers: TypeAlias = "array[int]"
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from treerewrite.learning.conditions import Condition
-from treerewrite.measures.edit_distance.forest import Array
+from treerewrite.learning.learn_rules.objectives import Array
 
 MIN_SUPPORT = 5
 """The fewest sentences that a rule changes."""

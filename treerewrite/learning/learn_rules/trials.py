@@ -11,11 +11,10 @@ from typing import Any
 import numpy as np
 
 from treerewrite.learning.learn_rules.families import Family
-from treerewrite.learning.learn_rules.objectives import Gauge, Sketch
+from treerewrite.learning.learn_rules.objectives import Array, Gauge, Sketch
 from treerewrite.learning.learn_rules.proposals import Proposals
 from treerewrite.learning.learn_rules.sketches import Outline, Sketcher
 from treerewrite.learning.learn_rules.target_order import Habits
-from treerewrite.measures.edit_distance.forest import Array
 from treerewrite.trees.sentence import Sentence
 
 _BATCH = 20_000

@@ -10,6 +10,7 @@ best score of two subtrees given that x maps to y. That has three benefits:
   that its left neighbour can reach, which restarts the running maximum.
 - Only rows from before a subtree that is still open are needed again, so rows form a short stack.
 
+Two roots with the same label can always map to one another, so only the forests below them are compared.
 Mirroring both trees keeps their distance, and each pair is taken in the direction that has fewer cells.
 """
 
@@ -44,7 +45,7 @@ class Comparison:
             if not (0 <= x < a.count() and 0 <= y < b.count()):
                 raise IndexError(f"there is no pair of trees {x} and {y}")
             n, m = a.size(x) + 1, b.size(y) + 1
-            width = max(b.plain.widths[y], b.mirrored.widths[y])
+            width = m + max(b.plain.widths[y], b.mirrored.widths[y])
             if n * m > MAX_CELLS or n * width > 4 * MAX_CELLS:
                 raise TreerewriteError(
                     f"sentence {x + 1:,} and its fellow have {n - 1:,} and {m - 1:,} nodes, "
@@ -70,10 +71,14 @@ class Comparison:
         a, b = self._a, self._b
         found: list[int] = []
         for x, y in self._pairs:
-            if a.mirrored.widths[x] * b.mirrored.widths[y] < a.plain.widths[x] * b.plain.widths[y]:
-                found.append(self._distance(a.mirrored, x, b.mirrored, y))
-            else:
-                found.append(self._distance(a.plain, x, b.plain, y))
+            n, m = a.size(x), b.size(y)
+            if self._have_equal_roots(x, y):
+                n, m = n - 1, m - 1
+            side_a, side_b = a.plain, b.plain
+            if a.mirrored.widths[x] * b.mirrored.widths[y] < side_a.widths[x] * side_b.widths[y]:
+                side_a, side_b = a.mirrored, b.mirrored
+            self._find_gains(side_a, a.starts[x], n, side_b, b.starts[y], m)
+            found.append(n + m - self._forest_score(side_a, a.starts[x], n, side_b, b.starts[y], m))
         return found
 
     def mappings(self) -> list[dict[int, int]]:
@@ -82,7 +87,7 @@ class Comparison:
         table = vec[i32]([0] * len(self._gains))
         found: list[dict[int, int]] = []
         for x, y in self._pairs:
-            self._distance(a.plain, x, b.plain, y)
+            self._find_gains(a.plain, a.starts[x], a.size(x), b.plain, b.starts[y], b.size(y))
             lefts_a = a.plain.lefts[a.starts[x] : a.starts[x + 1]]
             lefts_b = b.plain.lefts[b.starts[y] : b.starts[y + 1]]
             pairs: list[tuple[int, int]] = []
@@ -93,46 +98,60 @@ class Comparison:
             found.append(dict(sorted(pairs)))
         return found
 
-    def _distance(self, side_a: Side, tree_a: i64, side_b: Side, tree_b: i64) -> i64:
-        start, n, m = self._a.starts[tree_a], self._a.size(tree_a), self._b.size(tree_b)
-        if not n or not m:
-            return n + m
-        width = self._lay_out_tables(side_b, self._b.starts[tree_b], m)
-        self._start_gains(side_a.labels, start, n, m)
+    def _have_equal_roots(self, tree_a: i64, tree_b: i64) -> bool:
+        """False also if either has no root, or several."""
+        a, b = self._a, self._b
+        if not a.size(tree_a) or not b.size(tree_b):
+            return False
+        x, y = a.starts[tree_a + 1] - 1, b.starts[tree_b + 1] - 1
+        are_roots = a.plain.lefts[x] == 0 and b.plain.lefts[y] == 0
+        return are_roots and a.plain.labels[x] == self._renamed[i64(b.plain.labels[y])]
+
+    def _find_gains(self, side_a: Side, start_a: i64, n: i64, side_b: Side, start_b: i64, m: i64) -> None:
+        """For the first n nodes of a tree of a, and the first m of one of b."""
+        width = self._lay_out_tables(side_b, start_b, m)
+        self._start_gains(side_a.labels, start_a, n, m)
         tops = self._tops
-        find_tops(side_a.lefts, start, n, tops)
-        last_row: i64 = 0
+        find_tops(side_a.lefts, start_a, n, tops)
         for first in range(n - 1, -1, -1):
-            if tops[first] > first:
-                last_row = self._fill_tables(side_a.lefts, start, first, tops[first], n, m, width)
-        # The first table is that of the imagined root.
-        return n + m - i64(self._rows[last_row + m])
+            if tops[first] > first and width:
+                self._fill_tables(side_a.lefts, start_a, first, tops[first], m, width)
+
+    def _forest_score(self, side_a: Side, start_a: i64, n: i64, side_b: Side, start_b: i64, m: i64) -> i64:
+        """The best score of the two forests, from the gains of their subtrees."""
+        width = self._lay_out_table(side_b.lefts, start_b, 0, m, m, 0)
+        previous: i64 = 0
+        for x in range(n):
+            previous = self._add_node(x, i64(side_a.lefts[start_a + x]), previous, m, width)
+        return i64(self._rows[previous + m])
 
     def _lay_out_tables(self, side: Side, start: i64, m: i64) -> i64:
-        """Give each keyroot of b its columns, fill the first row, and say how many columns there are.
-
-        Each table has a column for the empty forest, whose node is a spare one with no gain.
-        """
-        lefts, tops, levels, rows = side.lefts, self._tops, self._levels, self._rows
-        nodes, backs = self._column_nodes, self._column_backs
+        """Give each keyroot of b its columns, and say how many there are."""
+        lefts, tops, levels = side.lefts, self._tops, self._levels
         find_tops(lefts, start, m, tops)
         width: i64 = 0
         for first in range(m):
             if tops[first] > first:
-                floor = i32(2 * width)
                 levels[first] = width
-                nodes[width], backs[width], rows[width] = m, width, floor
-                width += 1
-                for y in range(first, tops[first]):
-                    nodes[width], rows[width] = y, floor
-                    backs[width] = levels[first] + i64(lefts[start + y]) - first
-                    width += 1
+                width = self._lay_out_table(lefts, start, first, tops[first], m, width)
         for y in range(m):
             self._labels[y] = self._renamed[i64(side.labels[start + y])]
             first = i64(lefts[start + y])
             self._below[y] = levels[first] + y - first if first < y else 0
             self._floors[y] = i32(2 * levels[first]) if first < y else 0
         return width
+
+    def _lay_out_table(self, lefts: vec[i32], start: i64, first: i64, end: i64, m: i64, column: i64) -> i64:
+        """The columns and first row for the nodes from `first` to `end`. Give the next free column.
+
+        The first column is for the empty forest. Its node is a spare one with no gain.
+        """
+        nodes, backs, rows, floor = self._column_nodes, self._column_backs, self._rows, i32(2 * column)
+        nodes[column], backs[column], rows[column] = m, column, floor
+        for y in range(first, end):
+            at = column + 1 + y - first
+            nodes[at], backs[at], rows[at] = y, column + i64(lefts[start + y]) - first, floor
+        return column + 1 + end - first
 
     def _start_gains(self, labels_a: vec[i32], start: i64, n: i64, m: i64) -> None:
         """What mapping two nodes gains by itself."""
@@ -147,33 +166,27 @@ class Comparison:
             cell += 1
             self._count(m)
 
-    def _fill_tables(
-        self, lefts: vec[i32], start: i64, first: i64, top: i64, n: i64, m: i64, width: i64
-    ) -> i64:
-        """One keyroot of a against all of b. Give where the last row starts."""
-        levels = self._levels
+    def _fill_tables(self, lefts: vec[i32], start: i64, first: i64, top: i64, m: i64, width: i64) -> None:
+        """One keyroot of a against all of b."""
         previous: i64 = 0
-        for x in range(first, min(top + 1, n)):
-            begin, line = i64(lefts[start + x]), x * (m + 1)
-            if begin == x:
-                levels[x] = previous
-            elif begin == first:
-                self._add_gains_below(line, previous, m)
-                if x == top:
-                    break
-            before = levels[begin]
-            self._fill_row(line, before, previous, before + width, width)
-            previous = before + width
-            self._count(width)
-        return previous
+        for x in range(first, top + 1):
+            left = i64(lefts[start + x])
+            if left == first and x != first:
+                self._add_gains_below(x * (m + 1), previous, m)
+            if x != top:
+                previous = self._add_node(x, left, previous, m, width)
 
     def _add_gains_below(self, line: i64, row: i64, m: i64) -> None:
         gains, rows, below, floors = self._gains, self._rows, self._below, self._floors
         for y in range(m):
             gains[line + y] += rows[row + below[y]] - floors[y]
 
-    def _fill_row(self, line: i64, before: i64, previous: i64, current: i64, width: i64) -> None:
-        """`before` is the row from before the node's subtree, and `previous` the one from before the node."""
+    def _add_node(self, x: i64, left: i64, previous: i64, m: i64, width: i64) -> i64:
+        """From the row of a forest of a, make that of the forest with x too. Give where it starts."""
+        if left == x:
+            self._levels[x] = previous
+        before = self._levels[left]  # The row from before x's subtree. Those after it are done with.
+        current, line = before + width, x * (m + 1)
         if current + width > len(self._rows):
             self._rows = extend(self._rows, self._rows[:])
         gains, rows, nodes, backs = self._gains, self._rows, self._column_nodes, self._column_backs
@@ -182,6 +195,8 @@ class Comparison:
             mapped = rows[before + backs[column]] + gains[line + nodes[column]]
             best = max(best, max(rows[previous + column], mapped))
             rows[current + column] = best
+        self._count(width)
+        return current
 
     def _count(self, cells: i64) -> None:
         self._cells_done += cells

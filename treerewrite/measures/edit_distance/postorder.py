@@ -25,7 +25,7 @@ class Side:
         self.lefts = vec[i32]()
         """The first node of each node's subtree, counted within its tree."""
         self.widths = vec[i64]()
-        """For each tree, how many columns the tables of all its keyroots take."""
+        """For each tree, how many columns the tables of the keyroots below its root take."""
 
     def __reduce__(self) -> tuple[object, ...]:
         return Side, (), self.__getstate__()
@@ -34,23 +34,19 @@ class Side:
         self.labels = extend(self.labels, labels)
         self.lefts = extend(self.lefts, lefts)
         tops = vec[i64]([0] * (len(lefts) + 1))
-        find_tops(lefts, 0, len(lefts), tops)
-        width: i64 = 1 if not len(lefts) else 0
-        for first in range(len(lefts)):
+        find_tops(lefts, 0, len(lefts) - 1, tops)
+        width: i64 = 0
+        for first in range(len(lefts) - 1):
             if tops[first] > first:
                 width += tops[first] - first + 1
         self.widths = append(self.widths, width)
 
 
 def find_tops(lefts: vec[i32], start: i64, size: i64, tops: vec[i64]) -> None:
-    """For each leaf, the highest node whose subtree starts with it: its keyroot. Other nodes get themselves.
-
-    An imagined root above the tree lets it be a forest.
-    """
+    """For each leaf, the highest node whose subtree starts with it: its keyroot. Others get themselves."""
     for node in range(size):
         tops[node] = node
         tops[i64(lefts[start + node])] = node
-    tops[0] = size
 
 
 @final

@@ -5,10 +5,6 @@ import { make } from "./dom.js";
 const MOST = 40;
 const TYPED = /@?[\p{L}\p{M}\p{N}_:-]*$/u;
 const BARE = /^[\p{L}\p{M}\p{N}_\u200c\u200d-]+(:[\p{L}\p{M}\p{N}_-]+)*$/u;
-const WORDS = "head dep parent descendant word";
-const LINE_STARTS = `${WORDS} sentence no maybe every either match CHANGE ADD DELETE PROMOTE MOVE yields promise wals example counterexample`;
-const FILE_STARTS = "rule template words table import repeat example counterexample promise wals";
-const CLAUSES = "of before after right phrase above or";
 
 const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 const quoted = (text) => BARE.test(text) ? text : `"${text.replace(/["\\]/g, "\\$&").replace(/[{}]/g, "$&$&")}"`;
@@ -39,7 +35,8 @@ export class Completion {
 
   #candidates(lead, blocks, typed, above) {
     const rule = above.split(/^\s*(?:rule|template)\s/im).at(-1);
-    const given = rule.matchAll(/(?:^|[;{])\s*(?:(?:maybe|every)\s+)?(?:head|dep|parent|descendant|word|add)[ \t]+([\p{L}\p{N}_-]+)/gimu);
+    const { keywords } = this.vocabulary, naming = [...keywords.relations, "add"].join("|");
+    const given = rule.matchAll(new RegExp(String.raw`(?:^|[;{])\s*(?:(?:maybe|every)\s+)?(?:${naming})[ \t]+([\p{L}\p{N}_-]+)`, "gimu"));
     const names = listed([...new Set([...given].map((found) => found[1]))], "name");
     if (typed.startsWith("@")) return listed(this.outline.lists.map((name) => `@${name}`), "list");
     if (blocks.endsWith("meta-bracket")) {
@@ -51,12 +48,12 @@ export class Completion {
     if (blocks) return [];
     const line = lead.split(/[;{}]/).at(-1).trim().toLowerCase();
     const code = above.replace(/"(?:\\.|[^"\\\n])*"|#.*/g, "");
-    if (!line) return listed(code.split("{").length > code.split("}").length ? `${LINE_STARTS} rule becomes or` : FILE_STARTS, "keyword");
-    if (/^(no|maybe|every)$/.test(line)) return listed(WORDS, "keyword");
+    if (!line) return listed(code.split("{").length > code.split("}").length ? keywords.inRule : keywords.inFile, "keyword");
+    if (keywords.prefixes.includes(line)) return listed(keywords.relations, "keyword");
     if (/^(match|yields)$/.test(line)) return listed(this.outline.templates, "template");
     if (line === "promise") return listed(this.vocabulary.promises, "promise");
-    if (/\b(change|delete|promote|move|of|before|after|above|phrase)$/.test(line)) return [...names, ...listed("phrase", "keyword")];
-    return /\]|^move|^\S+\s+\S+\s*$/.test(line) && !/^(rule|wals|promise|words|table|no|maybe|every)\b[^\]]*$/.test(line) ? listed(CLAUSES, "keyword") : [];
+    if (keywords.beforeName.includes(line.split(/[\s,]+/).at(-1))) return [...names, ...listed("phrase", "keyword")];
+    return /\]|^move|^\S+\s+\S+\s*$/.test(line) && !/^(rule|wals|promise|words|table|no|maybe|every)\b[^\]]*$/.test(line) ? listed(keywords.clauses, "keyword") : [];
   }
 
   #open(asked) {

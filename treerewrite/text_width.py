@@ -1,0 +1,16 @@
+"""How many cells of a terminal a text takes."""
+
+from unicodedata import category, east_asian_width
+
+
+def text_width(text: str) -> int:
+    """East Asian characters take two, and marks that sit on another character none."""
+    if text.isascii():
+        return len(text)
+    visible = (character for character in text if category(character) not in ("Mn", "Me", "Cf"))
+    return sum(2 if east_asian_width(character) in "WF" else 1 for character in visible)
+
+
+def padded(text: str, width: int, right: bool = False) -> str:
+    room = " " * (width - text_width(text))
+    return room + text if right else text + room

@@ -48,7 +48,7 @@ def test_the_reader_takes_just_what_has_no_fault(random):
             continue
         if sentence is None:
             break
-        faults.refuse(sentence.block, PLAIN)
+        faults.refuse(sentence.block.replace(b"\r", b"?"), PLAIN)  # Within a tree, CR is only a character.
         assert sentence.size or all(line.startswith(b"#") for line in sentence.block.split(b"\n"))
         try:
             EDITS.run(sentence)

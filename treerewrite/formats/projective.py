@@ -7,7 +7,7 @@ Lists here have one item a word, and heads count words from 1.
 from heapq import heapify, heappop, heappush
 from typing import Final, final
 
-from librt.vecs import append, extend, vec
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from treerewrite.errors import TreerewriteError, did_you_mean
@@ -42,16 +42,18 @@ def lift(heads: list[int], deprels: list[str], scheme: str = "exact") -> Arcs:
     lifter.run()
     new = Tree(lifter.heads, old.length)
     plain = ["", *deprels]
-    labels = plain.copy()
+    labels, codes = plain.copy(), _codes(plain)[0]
     for word in range(1, len(plain)):
         if scheme == "none" or new.heads[word] == old.heads[word]:
             continue
         wanted = plain[old.heads[word]]
         labels[word] += UP if scheme == "path" else UP + wanted
         if scheme == "exact":
-            nth = _labelled(_candidates(new, word), plain, wanted).index(old.heads[word])
-            if nth:
-                labels[word] += f"{UP}{nth + 1}"
+            candidates, nth = _Candidates(new, word, codes, codes[old.heads[word]]), 1
+            while candidates.next_word() not in (old.heads[word], 0):
+                nth += 1
+            if nth > 1:
+                labels[word] += f"{UP}{nth}"
     if "path" in scheme:
         for word in lifter.passed:
             labels[word] += DOWN
@@ -68,14 +70,18 @@ def lower(heads: list[int], deprels: list[str]) -> Arcs:
     on_path = {word for word, label in enumerate(deprels, 1) if label.endswith(DOWN)}
     parts = [label.removesuffix(DOWN).split(UP) for label in ["", *deprels]]
     plain = [part[0] or "dep" for part in parts]
+    codes, code_of = _codes(plain)
     for word in lifted.walk():
         if len(parts[word]) == 1:
             continue
         wanted, count = parts[word][1], parts[word][2] if len(parts[word]) > 2 else ""
-        ends = _path_ends(tree, word, on_path)
-        choices = _labelled(extend(ends, _candidates(lifted, word)), plain, wanted) if wanted else list(ends)
-        for other in choices[int(count[:9]) - 1 if count.isdecimal() else 0 :]:
-            if not tree.is_below(other, word):
+        ends = [end for end in _path_ends(tree, word, on_path) if not wanted or plain[end] == wanted]
+        ends.reverse()
+        candidates = _Candidates(lifted, word, codes, code_of.get(wanted, -1))
+        to_pass = int(count[:9]) - 1 if count.isdecimal() else 0
+        while other := ends.pop() if ends else candidates.next_word() if wanted else 0:
+            to_pass -= 1
+            if to_pass < 0 and not tree.is_below(other, word):
                 tree.attach(word, other)
                 break
     return list(tree.heads[1:]), plain[1:]
@@ -139,35 +145,69 @@ class _Lifter:
                 heappush(self._queue, self._entry(word))
 
 
-def _below(tree: Tree, top: i64, without: i64, also_without: i64, only: set[int] | None) -> vec[i64]:
-    """What depends on a word, breadth-first, leaving out two phrases; or just what `only` leads to."""
-    poll()
-    found = vec[i64]([top])
-    done: i64 = 0
-    while done < len(found):
-        kid = tree.first_kids[found[done]] if found[done] != also_without else 0
-        done += 1
-        while kid:
-            if kid != without and (only is None or kid in only):
-                found = append(found, kid)
-            kid = tree.next_siblings[kid]
-    return found[1:]
+@final
+class _Search:
+    """Goes breadth-first through what depends on a word, leaving out one phrase and all below a `leaf`."""
+
+    def __init__(self, tree: Tree, top: i64, without: i64, leaf: i64 = 0) -> None:
+        self._tree: Final = tree
+        self._without: Final = without
+        self._leaf: Final = leaf
+        self._found: Final = vec[i64]([top] * (tree.length + 1))
+        self._count: i64 = 1
+        self._done: i64 = 0
+        self._kid = tree.first_kids[top]
+
+    def next_word(self) -> i64:
+        """0 at the end."""
+        while True:
+            kid = self._kid
+            if not kid:
+                self._done += 1
+                if self._done >= self._count:
+                    return 0
+                word = self._found[self._done]
+                self._kid = 0 if word == self._leaf else self._tree.first_kids[word]
+                continue
+            self._kid = self._tree.next_siblings[kid]
+            if kid != self._without:
+                self._found[self._count] = kid
+                self._count += 1
+                return kid
 
 
-def _candidates(tree: Tree, word: i64) -> vec[i64]:
+@final
+class _Candidates:
     """Where a lifted word may be from: below its head or, if its old head was lifted higher, elsewhere."""
-    head = tree.heads[word]
-    return extend(_below(tree, head, word, -1, None), _below(tree, 0, word, head, None))
+
+    def __init__(self, tree: Tree, word: i64, labels: vec[i64], wanted: i64) -> None:
+        poll()
+        self._tree: Final = tree
+        self._head: Final = tree.heads[word]
+        self._labels: Final = labels
+        self._wanted: Final = wanted
+        self._search = _Search(tree, self._head, word)
+        self._is_elsewhere = False
+
+    def next_word(self) -> i64:
+        """The next that has the wanted label, or 0."""
+        while True:
+            word = self._search.next_word()
+            if not word and not self._is_elsewhere and self._head:
+                self._search, self._is_elsewhere = _Search(self._tree, 0, 0, self._head), True
+            elif not word or self._labels[word] == self._wanted:
+                return word
 
 
-def _labelled(words: vec[i64], labels: list[str], wanted: str) -> list[int]:
-    return [word for word in words if labels[word] == wanted]
+def _codes(labels: list[str]) -> tuple[vec[i64], dict[str, int]]:
+    known: dict[str, int] = {}
+    return vec[i64]([known.setdefault(label, len(known)) for label in labels]), known
 
 
-def _path_ends(tree: Tree, word: i64, on_path: set[int]) -> vec[i64]:
+def _path_ends(tree: Tree, word: i64, on_path: set[int]) -> list[int]:
     """The words that marked arcs lead to from a word's head, those where a path ends first."""
-    if not on_path:
-        return vec[i64]()
-    reached = _below(tree, tree.heads[word], word, -1, on_path)
-    passed = {tree.heads[other] for other in reached}
-    return vec[i64]([w for w in reached if w not in passed] + [w for w in reached if w in passed])
+    reached: list[int] = [tree.heads[word]]
+    for above in reached if on_path else []:
+        reached += [kid for kid in tree.kids(above) if kid != word and kid in on_path]
+    passed = {tree.heads[other] for other in reached[1:]}
+    return sorted(reached[1:], key=passed.__contains__)

@@ -19,6 +19,9 @@ class Remarks:
     def warning(self, at: Position, message: str) -> None:
         self._found[at, message] = "warning"
 
+    def is_empty(self) -> bool:
+        return not self._found
+
     def unread(self, text: str | None) -> None:
         """Note text that had to be passed over, or None for a whole file: it may have defined names."""
         self._incomplete |= text is None

@@ -116,8 +116,18 @@ def parse_tree(text: str) -> Tree[Token] | Stumble:
     return _Feeder(text).parse()
 
 
+@lru_cache(256)
+def _faultless_statements(text: str, file: str) -> tuple[Statement, ...] | None:
+    """An editor loads the same imports after every key press."""
+    outcome, remarks = parse_tree(text), Remarks()
+    statements = tuple(build(outcome, file, remarks)) if isinstance(outcome, Tree) else None
+    return statements if remarks.is_empty() else None
+
+
 def parse(text: str, file: str, remarks: Remarks) -> list[Statement]:
     """The statements of one file. A line with a mistake is reported and left out, and the rest is read."""
+    if (statements := _faultless_statements(text, file)) is not None:
+        return list(statements)
     sure_of_braces = True
     for _ in range(_MAX_SYNTAX_ERRORS):
         outcome = parse_tree(text)

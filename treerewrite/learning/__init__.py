@@ -1,6 +1,6 @@
 """Rules that nobody wrote: from corrected trees (`infer`) and from parallel trees (`learn`).
 
-Both give the text of an ordinary rule file. Names are imported on first use, so only `learn` loads numba.
+Both give the text of an ordinary rule file. Names are imported on first use, so only `learn` loads numpy.
 """
 
 from typing import TYPE_CHECKING

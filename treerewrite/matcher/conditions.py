@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from treerewrite.matcher.parts import Part
 from treerewrite.matcher.state import Match
-from treerewrite.matcher.text_tests import Accepted, CellTest
+from treerewrite.matcher.text_tests import Accepted, CellTest, Text
 from treerewrite.matcher.values import Value
 from treerewrite.trees.fields import fold
 from treerewrite.trees.tree import GONE
@@ -77,7 +77,7 @@ class HasComment(Condition):
 
     def holds(self, m: Match) -> bool:
         value = m.sentence.comment(self.key)
-        return value is not None and (self.accepted is None or self.accepted.includes(value, False))
+        return value is not None and (self.accepted is None or self.accepted.includes(Text(value), False))
 
 
 @final

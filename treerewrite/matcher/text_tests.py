@@ -9,12 +9,40 @@ from mypy_extensions import i64, u8
 from treerewrite.errors import EditError, Position
 from treerewrite.matcher.parts import Part
 from treerewrite.trees.cells import Cells
-from treerewrite.trees.fields import fold, item_values, nfc
+from treerewrite.trees.fields import fold, nfc
 from treerewrite.trees.layout import FEATS
 
 _UNKNOWN: Final = 0
 _NO: Final = 1
 _YES: Final = 2
+
+
+@final
+class Text:
+    """A value under test. What one test has worked out about it, the next need not."""
+
+    def __init__(self, raw: str) -> None:
+        self.raw: Final = raw
+        self._normal: str | None = None
+        self._folded: str | None = None
+        self._items: dict[str, list[Text]] | None = None
+
+    def seen(self, loose: bool) -> str:
+        """As `=` sees it, or as `~` does."""
+        if loose:
+            self._folded = fold(self.raw) if self._folded is None else self._folded
+            return self._folded
+        self._normal = nfc(self.raw) if self._normal is None else self._normal
+        return self._normal
+
+    def values_of(self, key: str) -> "list[Text] | None":
+        """In FEATS or MISC, the value of each item with this key. A bare item has an empty one."""
+        if self._items is None:
+            self._items = {}
+            for item in self.raw.split("|"):
+                name, _, value = item.partition("=")
+                self._items.setdefault(name, []).append(Text(value))
+        return self._items.get(key)
 
 
 @final
@@ -33,10 +61,10 @@ class Accepted(Part):
         self.regexes: Final = regexes
         self.loose: Final = loose
 
-    def includes(self, value: str, with_parts: bool) -> bool:
+    def includes(self, value: Text, with_parts: bool) -> bool:
         """With `with_parts`, the value `Int,Rel` is also `Int` and `Rel`."""
-        seen = fold(value) if self.loose else nfc(value)
-        if seen in self.texts or (self.prefixes and seen.startswith(self.prefixes)):
+        seen = value.seen(self.loose)
+        if seen in self.texts or (len(self.prefixes) > 0 and seen.startswith(self.prefixes)):
             return True
         if with_parts and "," in seen and any(part in self.texts for part in seen.split(",")):
             return True
@@ -72,7 +100,7 @@ class CellTest(Part):
         return self._work_out(cells, word, symbol)
 
     def _work_out(self, cells: Cells, word: i64, symbol: i64) -> bool:
-        passes = self.accepts(cells.text(word, self.column))
+        passes = self.accepts(Text(cells.text(word, self.column)))
         answers = self._answers
         if answers.generation != cells.symbols.generation:
             answers = self._answers = _Answers(cells.symbols.generation)
@@ -83,18 +111,18 @@ class CellTest(Part):
         known[symbol] = _YES if passes else _NO
         return passes
 
-    def accepts(self, cell: str) -> bool:
+    def accepts(self, cell: Text) -> bool:
         try:
             return self._accepts(cell)
         except EditError as error:  # A regular expression was cut off.
             error.blame(self.at)
             raise
 
-    def _accepts(self, cell: str) -> bool:
+    def _accepts(self, cell: Text) -> bool:
         accepted = self.accepted
         if not self.key:
-            return cell != "_" if accepted is None else accepted.includes(cell, False)
-        for value in item_values(cell, self.key):
+            return cell.raw != "_" if accepted is None else accepted.includes(cell, False)
+        for value in cell.values_of(self.key) or []:
             if accepted is None or accepted.includes(value, self.column == FEATS):
                 return True
         return False

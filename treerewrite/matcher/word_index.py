@@ -9,7 +9,7 @@ from librt.vecs import extend, vec
 from mypy_extensions import i64
 
 from treerewrite.matcher.parts import Part
-from treerewrite.matcher.text_tests import CellTest
+from treerewrite.matcher.text_tests import CellTest, Text
 from treerewrite.trees.cells import Cells
 from treerewrite.trees.sentence import Sentence
 
@@ -47,7 +47,7 @@ class Group(Part):
         return self._work_out(cells, word, symbol)
 
     def _work_out(self, cells: Cells, word: i64, symbol: i64) -> i64:
-        cell = cells.text(word, self.column)
+        cell = Text(cells.text(word, self.column))
         bits: i64 = 0
         for nth, test in enumerate(self.tests):
             if test.accepts(cell):

@@ -1,7 +1,7 @@
 """How unlike two treebanks are, and what rules do about it.
 
 Each function takes paths, folders, `Sentence`s or `conllu.TokenList`s. Names are imported on first use, so
-only the tree edit distance loads numpy and numba.
+each loads only what it needs.
 """
 
 from typing import TYPE_CHECKING

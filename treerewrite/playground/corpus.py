@@ -1,6 +1,5 @@
 """The corpus, read once and kept as text, and its translation if there is one."""
 
-from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from os.path import basename
@@ -64,11 +63,13 @@ class Corpus:
         self.chunks: list[Chunk] = []
         self.ids: list[str | None] = []
         self._texts: list[str] = []
+        self._stored: list[Stored] = []
         self._cells = {column: Counter[str]() for column in (*COLUMN_FIELDS, "feats", "misc")}
         for chunk in read_chunks(files, encoding, progress):
             sentences = chunk.sentences()
             self.chunks.append(chunk)
             self.parts.append(Part(len(self.ids), chunk))
+            self._stored += [Stored(n, s.block, s.layout) for n, s in enumerate(sentences, len(self.ids))]
             self.ids += [sentence.sent_id for sentence in sentences]
             self._texts += [fields.fold(f"{s.sent_id or ''}\n{text_of(s)}") for s in sentences]
             for column, counts in self._cells.items():
@@ -79,9 +80,7 @@ class Corpus:
     def __getitem__(self, number: int) -> Stored:
         if not 0 <= number < len(self.ids):
             raise TreerewriteError(f"there is no sentence {number + 1}")
-        part = self.parts[bisect_right(self.parts, number, key=lambda part: part.first) - 1]
-        sentence = part.chunk.sentences()[number - part.first]
-        return Stored(number, sentence.block, sentence.layout)
+        return self._stored[number]
 
     def find(self, wanted: str) -> list[int]:
         """The sentences with this in their text or ID, whatever its case and vowel signs."""

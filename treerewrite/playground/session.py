@@ -22,8 +22,8 @@ from treerewrite.resources import GRAMMAR
 
 Result = TypeVar("Result")
 
-_BATCH = 4
-"""Chunks in one job: about 12,000 words."""
+_BATCH = 10
+"""Chunks in one job: about 30,000 words."""
 _SLICE_SECONDS = 0.12
 _MOST_LINTED = 100
 """Above so many chunks, lint goes without the corpus."""

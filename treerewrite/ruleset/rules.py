@@ -84,14 +84,14 @@ class RuleSet:
             pieces: list[bytes] = []
             rewrite(Rewriter(self.program, trace), text_chunks(source), pieces.append, jobs=1)
             return "".join([piece.decode() for piece in pieces])
-        from treerewrite.trees import tokenlists
+        import treerewrite.trees.tokenlists as tokenlists
 
-        sentence = tokenlists.from_token_list(source)
-        tracer = Tracer(self.names) if trace else None
+        return tokenlists.rewritten(source, self._run_traced if trace else self.program.run)
+
+    def _run_traced(self, sentence: Sentence) -> None:
+        tracer = Tracer(self.names)
         self.program.run(sentence, tracer)
-        if tracer:
-            tracer.mark(sentence)
-        return tokenlists.to_token_list(sentence, source)
+        tracer.mark(sentence)
 
     def apply_file(
         self,

@@ -21,6 +21,8 @@ _FOLDING = {**dict.fromkeys(_HEBREW_MARKS + _ARABIC_MARKS), ord("ς"): "σ"}
 @lru_cache(1 << 12)
 def fold(text: str) -> str:
     """The text without letter case and optional vowel signs: what `~` compares."""
+    if text.isascii():
+        return text.lower().replace("`", "")
     return nfc(normalize("NFD", text).replace("I\u0307", "i").lower().translate(_FOLDING))
 
 

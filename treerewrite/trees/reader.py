@@ -36,7 +36,7 @@ from treerewrite.trees.word import Word
 _BYTE_ORDER_MARK: Final = b"\xef\xbb\xbf"
 _BLANK_LINE: Final = re.compile(rb"\n[^\S\n]*\n")
 _BAD: Final = -1
-_FIRST_ROOM: Final = 64
+_FIRST_ROOM: Final = 48
 
 
 @final

@@ -13,7 +13,7 @@ from treerewrite.trees.nodes import Token
 from treerewrite.trees.numbering import Numbering
 from treerewrite.trees.scanning import DASH, NEWLINE, TAB, copy, write_number
 from treerewrite.trees.sentence import Sentence
-from treerewrite.trees.spacing import Spacing
+from treerewrite.trees.spacing import Spacing, whole_tokens
 from treerewrite.trees.tree import GONE
 
 
@@ -35,6 +35,17 @@ def write_sentence(s: Sentence) -> bytes:
     _Lines(out, s, cells, numbering).write(tokens)
     out.truncate(len(out) - 1)
     return out.getvalue()
+
+
+def written_nodes(s: Sentence) -> list[int]:
+    """The node of each line that `write_sentence` writes, apart from the comments."""
+    token_before = {token.first: token.node for token in whole_tokens(s)}
+    nodes: list[int] = []
+    for node in Numbering(s.tree, s.size, s.empty_nodes).nodes:
+        if node in token_before:
+            nodes.append(token_before[node])
+        nodes.append(node)
+    return nodes
 
 
 @final

@@ -22,6 +22,8 @@ COLOURS = {"added": "#0d7a43", "deleted": "#c4292f", "changed": "#a85a00", "move
 _HALO = 'stroke="#fff" stroke-width="3" paint-order="stroke"'
 _FORM, _SMALL = 16, 11
 _STEP, _ROW, _MARGIN, _GAP = 21, 15, 8, 12
+_CROWDED = 200
+"""Among so many legs of arcs there is no room for a label."""
 
 
 class Diagram(NamedTuple):
@@ -161,6 +163,8 @@ class _Drawing:
         x, start, half = self.x[word], self._start(word), _SMALL * ems(self.s.deprel[word]) / 2
         usual = x - min(abs(x - start) / 2, half + 60) * (1 if x > start else -1)
         first, last = (bisect(self.legs, (usual + side * 2 * (half + 60),)) for side in (-1, 1))
+        if last - first > _CROWDED:
+            return usual
         legs = [leg for leg, level in self.legs[first:last] if level > self.levels[word]]
         clear = [
             spot

@@ -5,7 +5,6 @@ margin tell the changes without colour.
 """
 
 import sys
-from array import array
 from collections.abc import Sequence
 from functools import cache
 from itertools import accumulate, zip_longest
@@ -29,6 +28,7 @@ STYLES = {
 NAME_STYLE = "bold magenta"
 LEGEND = Text("  ").join(Text(f"{SIGNS[kind]} {kind}", STYLES[kind]) for kind in SIGNS if kind)
 
+_MOST_UPRIGHTS = 60
 _Cell = tuple[str, str]
 
 
@@ -156,7 +156,8 @@ def _line(row: list[_Cell], widths: list[int]) -> Text:
 
 def _branches(s: Sentence) -> list[str]:
     """The lines of the tree. Each head has an upright, to the right of its own head's, that joins its
-    dependents. Where arcs cross, an upright passes over a branch."""
+    dependents. Where arcs cross, an upright passes over a branch. A tree that is too wide for any
+    terminal gets the number of each word's head instead."""
     row = {word: n for n, word in enumerate(s.order)}
     column = {0: 0}
     taken: dict[int, int] = {}
@@ -170,20 +171,20 @@ def _branches(s: Sentence) -> list[str]:
             at = column[s.head[head]] + 1
             while taken.get(at, 0) & rows:
                 at += 1
+            if at > _MOST_UPRIGHTS:
+                return [f"under {row[s.head[word]] + 1}" if s.head[word] else "" for word in s.order]
             column[head] = at
             taken[at] = taken.get(at, 0) | rows
-            uprights.append((at, first, last, row[head], joined))
-    # Each column takes two characters of a line, and the lines lie end to end.
-    width = 2 * (max(column.values()) + 1)
-    canvas = array("I")
-    for word in s.order:
-        start = 2 * column[s.head[word]]
-        canvas += array("I", [ord(" ")]) * start + array("I", [ord("─")]) * (width - start)
-    for at, first, last, own, joined in uprights:
-        signs = array("I", [ord("│")]) * (last + 1 - first)
-        for n in (*joined, own):
-            shapes = "┬┼┴" if n == own else "╭├╰"
-            signs[n - first] = ord(shapes[0 if n == first else 2 if n == last else 1])
-        canvas[first * width + 2 * at : last * width + 2 * at + 1 : width] = signs
-    drawn = str(canvas, f"utf-32-{sys.byteorder[0]}e")
-    return [drawn[start + 1 : start + width] for start in range(0, len(drawn), width)]
+            uprights.append((at, first, last, row[head], set(joined)))
+    signs: list[dict[int, str]] = [{} for _ in s.order]
+    for at, first, last, own, dependents in uprights:
+        for n in range(first, last + 1):
+            shapes = "┬┼┴" if n == own else "╭├╰" if n in dependents else "│││"
+            signs[n][at] = shapes[0 if n == first else 2 if n == last else 1]
+    columns = range(max(column.values()) + 1)
+    lines = []
+    for word, in_row in zip(s.order, signs, strict=True):
+        start = column[s.head[word]]
+        fills = [" " if at < start else "─" for at in columns]
+        lines.append("".join(in_row.get(at, fill) + fill for at, fill in enumerate(fills))[1:])
+    return lines

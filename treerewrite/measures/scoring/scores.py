@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
+from math import fsum
 from typing import TYPE_CHECKING, Any
 
 from treerewrite.corpus.treebank import Source, Treebank, treebank
@@ -56,11 +57,11 @@ class Score:
 
     @property
     def hwcm(self) -> float:
-        return sum(tally.precision for tally in self.chains) / len(self.chains)
+        return fsum(tally.precision for tally in self.chains) / len(self.chains)
 
     @property
     def hwcm_recall(self) -> float:
-        return sum(tally.recall for tally in self.chains) / len(self.chains)
+        return fsum(tally.recall for tally in self.chains) / len(self.chains)
 
     @property
     def hwcm_f1(self) -> float:

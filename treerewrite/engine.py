@@ -73,6 +73,7 @@ def choose() -> None:
 
 
 def is_compiled() -> bool:
-    from treerewrite.trees import reader
+    from importlib.util import find_spec
 
-    return not reader.__file__.endswith(".py")
+    found = find_spec(f"treerewrite.{MODULES[0]}")
+    return found is not None and not isinstance(found.loader, SourceFileLoader)

@@ -174,7 +174,7 @@ def timed(languages: list[str]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "learned.rules")
         for language in languages:
-            commands = [["learn", PUD / f"{language}.conllu.xz", PUD / "en.conllu.xz", "-o", path]]
+            commands = [["learn", PUD / f"{language}.conllu.xz", PUD / "en.conllu.xz", "-o", path, "--force"]]
             commands += [["check", "--strict", path], ["test", path]]
             for command in commands:
                 start, used = time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])

@@ -98,7 +98,7 @@ def test_folders_archives_and_many_outputs(cli, here):
         (["apply", "in.conllu", "r.rules"], 1, "in.conllu:3:1: error: this is CoNLL-U"),
         (["apply", "r.rules", "in.conllu", "-o", "no/such/folder"], 1, "cannot write no/such/folder"),
         (["apply", "r.rules", "in.conllu", "-o", "."], 1, "cannot write ."),
-        (["apply", "r.rules", "in.conllu", "-o", "r.rules"], 2, "replace the rule file"),
+        (["apply", "r.rules", "in.conllu", "-o", "r.rules"], 2, "would replace r.rules"),
         (["apply", "r.rules", "in.conllu", "-o", "x", "--in-place"], 2, "only one of"),
         (["apply", "r.rules", "--in-place"], 2, "need files"),
         (["apply", "r.rules", "in.conllu", "--jobs", "0"], 2, "--jobs"),

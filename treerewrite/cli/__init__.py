@@ -1,8 +1,6 @@
 """The `treerewrite` command. Each subcommand is the `command` of its own module, imported when called."""
 
 import gc
-import io
-import os
 import signal
 import sys
 from importlib import import_module
@@ -10,8 +8,10 @@ from importlib import import_module
 import click
 
 from treerewrite import __version__, engine
+from treerewrite.cli import streams
 from treerewrite.cli.options import show_error
 from treerewrite.errors import TreerewriteError, did_you_mean
+from treerewrite.file_guard import FileClash, guarding
 
 SECTIONS = {
     "Rewrite and search": ("apply", "diff", "search", "show"),
@@ -20,6 +20,7 @@ SECTIONS = {
     "Measure": ("distance", "jaccard", "rank", "matrix", "stats", "score"),
     "Feed models": ("parse", "train-parser", "export", "projectivise", "deprojectivise", "experiment"),
 }
+_READ_WHAT_THEY_WRITE = ("play", "format", "compose", "experiment")
 
 
 class _Commands(click.Group):
@@ -41,9 +42,9 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
-        except BrokenPipeError:
-            # The reader has all that it wants. Python would try the pipe again on the way out.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except FileClash as clash:
+            raise click.UsageError(str(clash)) from None
+        except BrokenPipeError:  # The reader of the result has all that it wants.
             ctx.exit(0)
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
@@ -73,14 +74,15 @@ def _show_version(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
     callback=_show_version,
     help="Show the version, and whether the engine is compiled.",
 )
-def cli() -> None:
+@click.pass_context
+def cli(ctx: click.Context) -> None:
     """Rewrite, search and compare Universal Dependencies trees."""
+    if ctx.invoked_subcommand not in _READ_WHAT_THEY_WRITE:
+        ctx.with_resource(guarding())
 
 
 def main() -> None:
-    for stream, errors in ((sys.stdout, "surrogateescape"), (sys.stderr, "backslashreplace")):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors=errors, newline="\n")
+    streams.set_up()
     # Leave by an exception, so that unfinished files and workers are cleared away.
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:

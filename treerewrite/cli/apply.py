@@ -1,9 +1,7 @@
 """`treerewrite apply`."""
 
 import os
-import stat
 import sys
-from contextlib import suppress
 from typing import TYPE_CHECKING, Literal
 
 import click
@@ -56,6 +54,7 @@ def command(
     RULES is a path or the name of a bundled file. An INPUT is a file (packed or not), a folder of
     .conllu files, or - for standard input, which is also the default.
     """
+    from treerewrite.corpus.output import all_or_none
     from treerewrite.ruleset import Report
 
     if (output is not None) + in_place + (output_dir is not None) > 1:
@@ -63,9 +62,8 @@ def command(
     compiled = options.load_rules(rules, only, skip)
     files = options.input_files(inputs)
     tasks = _each_by_itself(files, output_dir) if in_place or output_dir is not None else [(files, output)]
-    _refuse_to_destroy(rules, files, tasks[0][1])
     total = Report(compiled.names)
-    with options.progress_bar("Rewriting", options.total_bytes(files)) as progress:
+    with options.progress_bar("Rewriting", options.total_bytes(files)) as progress, all_or_none() as drafts:
         for sources, target in tasks:
             report = compiled.apply_file(
                 sources,
@@ -79,6 +77,8 @@ def command(
                 progress=progress,
             )
             total.add(report)
+            if in_place and not report.changed and (draft := drafts.pop(os.path.realpath(sources[0]), None)):
+                os.unlink(draft)
     if as_json:
         options.print_json(total.as_json(), err=True)
     elif stats:
@@ -107,26 +107,6 @@ def _each_by_itself(files: list[str], folder: str | None) -> list[tuple[list[str
             raise click.UsageError(f"--output-dir would replace the input {target}. --in-place does that.")
         os.makedirs(folder, exist_ok=True)
     return tasks
-
-
-def _refuse_to_destroy(rules: str, files: list[str], output: str | None) -> None:
-    with suppress(OSError):
-        target = (
-            os.fstat(sys.stdout.fileno()) if output in (None, "-", "/dev/stdout") else os.stat(output or "")
-        )
-        if not stat.S_ISREG(target.st_mode):
-            return
-        same = [
-            name
-            for name in (rules, *files)
-            if os.path.exists(name) and os.path.samestat(os.stat(name), target)
-        ]
-        if rules in same:
-            raise click.UsageError(f"The output would replace the rule file {rules}.")
-        if same and output in (None, "-", "/dev/stdout"):
-            raise click.UsageError(
-                f"Standard output goes to the input {same[0]}. Use -o or --in-place for that."
-            )
 
 
 def _report_kept(error: SentenceError) -> None:

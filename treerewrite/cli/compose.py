@@ -12,7 +12,7 @@ from treerewrite.cli.wals import wals_option
 @options.output_option
 @wals_option
 @click.option("--paper", is_flag=True, help="Only the features of Ponti et al. (2018): no word order.")
-@click.option("--force", is_flag=True, help="Replace the output if it exists.")
+@options.force_option
 def command(source: str, target: str, output: str | None, wals: str | None, paper: bool, force: bool) -> None:
     """Write the rule file for a pair of languages.
 

@@ -106,8 +106,7 @@ def command(
         raise click.UsageError(str(error)) from None
     loaded = load_rules(rules, only, skip) if rules else None
     files = input_files(inputs)
-    for written in (output, vocabulary):
-        refuse_to_replace(written, [*files, *filter(None, [rules, subwords])])
+    refuse_to_replace([output or "-", vocabulary], [*files, subwords])
     with progress_bar("Exporting", total_bytes(files)) as advance:
         export(
             files,

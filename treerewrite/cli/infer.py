@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 @click.argument("before")
 @click.argument("after")
 @options.output_option
+@options.force_option
 @click.option(
     "--corpus", multiple=True, metavar="FILE", help="Say where else the rules would fire. Repeat it for more."
 )
@@ -38,6 +39,7 @@ def command(
     before: str,
     after: str,
     output: str | None,
+    force: bool,
     corpus: tuple[str, ...],
     limit: int,
     max_rules: int,
@@ -59,6 +61,7 @@ def command(
     from treerewrite.learning import elsewhere, infer
 
     options.refuse_to_replace([output], [before, after, *corpus])
+    options.keep_edited_rules(output, force)
     if [before, after, *corpus].count("-") > 1:
         raise click.UsageError("Standard input can stand for only one input.")
     files = expand(corpus) if corpus else []

@@ -9,6 +9,7 @@ from treerewrite.cli import measuring, options
 @click.argument("source")
 @click.argument("target", required=False)
 @options.output_option
+@options.force_option
 @click.option("--start-from", metavar="RULES", help="Import this rule file, and learn what it leaves to do.")
 @click.option(
     "--alignments", metavar="FILE", help="Only reorder, so that fewer of these Pharaoh links cross."
@@ -33,6 +34,7 @@ def command(
     source: str,
     target: str | None,
     output: str | None,
+    force: bool,
     start_from: str | None,
     alignments: str | None,
     max_rules: int,
@@ -61,6 +63,7 @@ def command(
     if [source, target, alignments].count("-") > 1:
         raise click.UsageError("Standard input can stand for only one input.")
     options.refuse_to_replace([output], [source, target, alignments, start_from])
+    options.keep_edited_rules(output, force)
     # The output is opened first, so that a wrong path does not cost the whole run.
     with open_output(output) as stream:
         result = learn(

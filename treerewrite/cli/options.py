@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from treerewrite import file_guard
 from treerewrite.corpus.archives import without_ending
 from treerewrite.errors import RuleError, TreerewriteError
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 inputs_argument = click.argument("inputs", metavar="[INPUT]...", nargs=-1)
 output_option = click.option("-o", "--output", metavar="FILE", help="Write here instead of standard output.")
+force_option = click.option("--force", is_flag=True, help="Replace the output if it exists.")
 encoding_option = click.option(
     "--encoding", default="utf-8", metavar="NAME", help="The encoding of the input, if it is not UTF-8."
 )
@@ -81,13 +83,13 @@ def input_files(inputs: Sequence[str]) -> list[str]:
     """The files named or, for none, standard input."""
     from treerewrite.corpus.sources import STANDARD, expand
 
-    if not inputs and sys.stdin.isatty():
+    if not inputs and (sys.stdin is None or sys.stdin.isatty()):
         raise click.UsageError("Name a CoNLL-U file or folder, or pipe one in.")
     return expand(inputs or [STANDARD])
 
 
 def refuse_to_replace(outputs: str | Sequence[str | None] | None, inputs: Sequence[str | None]) -> None:
-    """Stop before an output, or one of several, is written over something that it is made from."""
+    """Tell the file guard what the arguments name, so that a clash stops the command before its work."""
     from treerewrite.corpus.sources import expand
 
     files = [name for name in inputs if name]
@@ -96,10 +98,15 @@ def refuse_to_replace(outputs: str | Sequence[str | None] | None, inputs: Sequen
             files += expand(folder)
         except TreerewriteError:
             files.append(os.path.join(folder, "stats.xml"))
-    for output in [outputs] if isinstance(outputs, str) else outputs or ():
-        for file in files if output and os.path.isfile(output) else ():
-            if os.path.exists(file) and os.path.samefile(file, output or ""):
-                raise click.UsageError(f"The output would replace {file}, which this command reads.")
+    for file in files:
+        file_guard.will_read(file)
+    file_guard.will_write(*filter(None, [outputs] if isinstance(outputs, str) else outputs or ()))
+
+
+def keep_edited_rules(output: str | None, force: bool) -> None:
+    """A rule file that a command wrote is there to be edited, so a second run must not replace it unasked."""
+    if output and not force and os.path.isfile(output) and os.path.getsize(output):
+        raise TreerewriteError(f"{output} exists. Choose another name, or give --force to replace it")
 
 
 def print_json(report: object, err: bool = False) -> None:

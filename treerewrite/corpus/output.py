@@ -1,22 +1,64 @@
 """Writing a file so that it is either the old one or the whole new one."""
 
+import codecs
 import os
 import re
 import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
+from contextvars import ContextVar
 from functools import partial
 from typing import IO, TypeVar
 
 from treerewrite.corpus.archives import ending_of, pack, through_archive
 from treerewrite.corpus.parallel import map_in_order
-from treerewrite.corpus.sources import STANDARD, PathLike
+from treerewrite.corpus.sources import STANDARD, Inputs, PathLike, codec_name, expand
 from treerewrite.errors import TreerewriteError
+from treerewrite.file_guard import FileClash, allow_rewriting, is_same_file, will_write
 
 _DESCRIPTOR = re.compile(r"/dev/std(out|err)|/dev/fd/[0-9]+|/proc/[^/]+/fd/[0-9]+")
 
 Item = TypeVar("Item")
+
+Drafts = dict[str, str]
+"""For each file that is to be replaced, by its real path, the finished draft."""
+_waiting: ContextVar[Drafts | None] = ContextVar("waiting", default=None)
+
+
+@contextmanager
+def all_or_none() -> Iterator[Drafts]:
+    """The files written in this block get their new contents only when it ends without an error."""
+    drafts: Drafts = {}
+    token = _waiting.set(drafts)
+    try:
+        yield drafts
+        for target in list(drafts):
+            os.replace(drafts[target], target)
+            del drafts[target]
+    finally:
+        _waiting.reset(token)
+        for draft in drafts.values():
+            with suppress(OSError):
+                os.unlink(draft)
+
+
+def encoding_of_rewrite(inputs: Inputs, output: PathLike | None, encoding: str) -> str:
+    """Check that a new version of the inputs can go to the output, and give the encoding to write it in.
+
+    It may replace its only input, which then keeps its encoding. All other output is UTF-8.
+    """
+    allow_rewriting()
+    files = expand(inputs)
+    name = STANDARD if output is None else os.fspath(output)
+    if name == STANDARD or not any(is_same_file(name, 0 if file == STANDARD else file) for file in files):
+        return "utf-8"
+    if len(files) > 1:
+        raise FileClash(
+            f"The output {name} is also one of the {len(files)} inputs, so it would be read and then "
+            "replaced by all of them together. Write it somewhere else."
+        )
+    return codec_name(encoding)
 
 
 @contextmanager
@@ -35,8 +77,19 @@ def open_output(path: PathLike | None) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def open_for_packed(path: PathLike | None) -> Iterator[Callable[[bytes], object]]:
-    """As `open_output`, but gives a function that takes parts which workers have packed."""
+def open_for_packed(path: PathLike | None, encoding: str = "utf-8") -> Iterator[Callable[[bytes], object]]:
+    """As `open_output`, but gives a function that takes parts of UTF-8, packed as `archive_of` says."""
+    if encoding != "utf-8":
+        with open_output(path) as stream:
+            text = codecs.getwriter(encoding)(stream)
+            try:
+                yield lambda part: text.write(part.decode())
+            except UnicodeEncodeError as error:
+                raise TreerewriteError(
+                    f"cannot write {path} in {encoding}, which has no '{error.object[error.start]}'. "
+                    "Write to a new file, which will be UTF-8"
+                ) from None
+        return
     with _open_raw(path) as raw:
         is_empty = True
 
@@ -50,8 +103,9 @@ def open_for_packed(path: PathLike | None) -> Iterator[Callable[[bytes], object]
             raw.write(pack(archive_of(path), b""))
 
 
-def archive_of(path: PathLike | None) -> str:
-    return "" if path is None else ending_of(os.fspath(path))
+def archive_of(path: PathLike | None, encoding: str = "utf-8") -> str:
+    """What workers pack their parts as. Parts that must still change their encoding are not packed."""
+    return "" if path is None or encoding != "utf-8" else ending_of(os.fspath(path))
 
 
 @contextmanager
@@ -59,11 +113,14 @@ def _open_raw(path: PathLike | None) -> Iterator[IO[bytes]]:
     name = STANDARD if path is None else os.fspath(path)
     try:
         if name in (STANDARD, "/dev/stdout"):
+            if sys.stdout is None:
+                raise OSError(0, "it is closed")
             sys.stdout.flush()
             # Unbuffered, as under `python -u`, a write to a pipe may be partial.
             with _standard_output() as stream:
                 yield stream
             return
+        will_write(name)
         special = _DESCRIPTOR.fullmatch(name) or (os.path.exists(name) and not os.path.isfile(name))
         with open(name, "ab") if special else _replacing(os.path.realpath(name)) as raw:
             yield raw
@@ -81,11 +138,15 @@ def write_text(path: PathLike | None, text: str) -> None:
 
 
 def write_each(
-    path: PathLike | None, function: Callable[[Item], bytes], items: Iterable[Item], jobs: int | None
+    path: PathLike | None,
+    function: Callable[[Item], bytes],
+    items: Iterable[Item],
+    jobs: int | None,
+    encoding: str = "utf-8",
 ) -> None:
     """Write what a function makes of each item. Workers make it, and pack it too."""
-    parts = map_in_order(partial(_packed, function, archive_of(path)), items, jobs)
-    with open_for_packed(path) as write, closing(parts):
+    parts = map_in_order(partial(_packed, function, archive_of(path, encoding)), items, jobs)
+    with open_for_packed(path, encoding) as write, closing(parts):
         for part in parts:
             write(part)
 
@@ -121,10 +182,15 @@ def _replacing(target: str) -> Iterator[IO[bytes]]:
                 os.fsync(stream.fileno())
         if old:
             _inherit(draft, old)
-        os.replace(draft, target)
-    finally:
+        waiting = _waiting.get()
+        if waiting is None:
+            os.replace(draft, target)
+        else:
+            waiting[target] = draft
+    except BaseException:
         with suppress(OSError):
             os.unlink(draft)
+        raise
 
 
 def _inherit(draft: str, old: os.stat_result) -> None:

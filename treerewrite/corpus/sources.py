@@ -8,6 +8,8 @@ from contextlib import ExitStack
 
 from treerewrite.corpus.archives import ending_of, through_archive, without_ending
 from treerewrite.errors import DataError, TreerewriteError
+from treerewrite.file_guard import STANDARD as STANDARD
+from treerewrite.file_guard import will_read
 from treerewrite.trees.faults import wrong_bytes
 
 PathLike = str | os.PathLike[str]
@@ -15,7 +17,6 @@ Inputs = PathLike | Iterable[PathLike]
 Progress = Callable[[int], None]
 """Told how many more bytes of the files have been read."""
 
-STANDARD = "-"
 PIECE_BYTES = 1 << 18
 
 
@@ -47,6 +48,9 @@ def shown(name: str) -> str:
 def read_pieces(name: str, encoding: str = "utf-8", progress: Progress | None = None) -> Iterator[bytes]:
     """A file in pieces of any length. UTF-8 is passed on unchecked; other encodings are turned into it."""
     decoder = _decoder(encoding)
+    if name == STANDARD and sys.stdin is None:
+        raise TreerewriteError("cannot read standard input: it is closed")
+    will_read(name, is_corpus=True)
     with ExitStack() as stack:
         try:
             raw = sys.stdin.buffer if name == STANDARD else stack.enter_context(open(name, "rb"))
@@ -69,13 +73,17 @@ def read_pieces(name: str, encoding: str = "utf-8", progress: Progress | None = 
                 return
 
 
-def _decoder(encoding: str) -> codecs.IncrementalDecoder | None:
+def codec_name(encoding: str) -> str:
+    """The one name that Python has for an encoding, however the user spelt it."""
     try:
-        "".encode(encoding)
-        codec = codecs.lookup(encoding)
+        b"\n".decode(encoding, "replace")  # Codecs that are not for text files, such as idna, refuse this.
+        return codecs.lookup(encoding).name
     except (LookupError, UnicodeError):
         raise TreerewriteError(f"there is no text encoding called '{encoding}'") from None
-    return None if codec.name == "utf-8" else codec.incrementaldecoder()
+
+
+def _decoder(encoding: str) -> codecs.IncrementalDecoder | None:
+    return None if codec_name(encoding) == "utf-8" else codecs.getincrementaldecoder(encoding)()
 
 
 def _transcode(decoder: codecs.IncrementalDecoder, piece: bytes, encoding: str) -> bytes:

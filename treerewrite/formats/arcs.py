@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from treerewrite.corpus.chunks import Chunk, of_one_layout, read_chunks
-from treerewrite.corpus.output import write_each
-from treerewrite.corpus.sources import Inputs, PathLike, Progress
+from treerewrite.corpus.output import encoding_of_rewrite, write_each
+from treerewrite.corpus.sources import Inputs, PathLike, Progress, expand
 from treerewrite.formats.projective import DOWN, UP, Arcs, check_scheme, lift, lower
 from treerewrite.trees.layout import DEPREL
 from treerewrite.trees.projectivity import crossing_arcs
@@ -25,8 +25,7 @@ def projectivise(
     progress: Progress | None = None,
 ) -> None:
     check_scheme(scheme)
-    chunks = of_one_layout(read_chunks(inputs, encoding, progress))
-    write_each(output, partial(_change_chunk, partial(_lift, scheme)), chunks, jobs)
+    _change_files(partial(_lift, scheme), inputs, output, encoding, jobs, progress)
 
 
 def deprojectivise(
@@ -37,8 +36,21 @@ def deprojectivise(
     jobs: int | None = None,
     progress: Progress | None = None,
 ) -> None:
-    chunks = of_one_layout(read_chunks(inputs, encoding, progress))
-    write_each(output, partial(_change_chunk, _lower), chunks, jobs)
+    _change_files(_lower, inputs, output, encoding, jobs, progress)
+
+
+def _change_files(
+    change: Callable[[Sentence], None],
+    inputs: Inputs,
+    output: PathLike | None,
+    encoding: str,
+    jobs: int | None,
+    progress: Progress | None,
+) -> None:
+    files = expand(inputs)
+    written_as = encoding_of_rewrite(files, output, encoding)
+    chunks = of_one_layout(read_chunks(files, encoding, progress))
+    write_each(output, partial(_change_chunk, change), chunks, jobs, written_as)
 
 
 def _change_chunk(change: Callable[[Sentence], None], chunk: Chunk) -> bytes:

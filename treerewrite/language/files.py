@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from treerewrite.errors import Diagnostic, Position, RuleError, TreerewriteError, did_you_mean
+from treerewrite.file_guard import will_read
 from treerewrite.resources import RULES
 
 MAX_FILE_BYTES = 64 << 20
@@ -64,6 +65,7 @@ class Files:
             raise TreerewriteError(f"{path} is outside the folder of the rule file, so it is not read here")
         if os.path.isdir(path) or not os.path.exists(path):
             return None
+        will_read(path)
         try:
             with open(path, "rb") as stream:
                 data = stream.read(MAX_FILE_BYTES + 1)
@@ -74,9 +76,13 @@ class Files:
         return real, data
 
     def find(self, name: str, folder: str = "") -> tuple[str, str, bytes]:
-        """The path, real path and contents of a file in `folder` or else among the bundled rules."""
+        """The path, real path and contents of a file in `folder` or else among the bundled rules.
+
+        The name may leave out `.rules`.
+        """
         for path in (
             os.path.join(folder, name),
+            os.path.join(folder, f"{name}.rules"),
             os.path.join(RULES, name),
             os.path.join(RULES, f"{name}.rules"),
         ):

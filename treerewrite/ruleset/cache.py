@@ -10,6 +10,7 @@ from pathlib import Path
 from treerewrite.resources import GRAMMAR, PACKAGE, cache_folder
 
 _KEPT = 200
+_ENTRIES = "rules-" + "[0-9a-f]" * 8
 
 
 def _stamp() -> list[object]:
@@ -41,5 +42,12 @@ def store(key: tuple[object, ...], value: object) -> None:
         with suppress(OSError):
             draft.write_bytes(pickle.dumps((key, _stamp())) + pickle.dumps(value))
             draft.replace(path)
-            for old in sorted(path.parent.glob("rules-*"), key=os.path.getmtime)[:-_KEPT]:
-                old.unlink()
+            for old in sorted(path.parent.glob(_ENTRIES), key=os.path.getmtime)[:-_KEPT]:
+                # Users may keep files here too, and one could have such a name, as `rules-20240131` has.
+                if _is_entry(old):
+                    old.unlink()
+
+
+def _is_entry(path: Path) -> bool:
+    with open(path, "rb") as stream:
+        return stream.read(1) == pickle.PROTO

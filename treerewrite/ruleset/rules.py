@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
 
 from treerewrite.corpus.chunks import read_chunks, text_chunks
-from treerewrite.corpus.output import archive_of, open_for_packed
-from treerewrite.corpus.sources import Inputs, PathLike, Progress
+from treerewrite.corpus.output import archive_of, encoding_of_rewrite, open_for_packed
+from treerewrite.corpus.sources import Inputs, PathLike, Progress, expand
 from treerewrite.errors import Diagnostic, SentenceError, TreerewriteError
 from treerewrite.language.files import Files, decode
 from treerewrite.matcher.program import Program
@@ -106,15 +106,18 @@ class RuleSet:
         scheduler: str | None = None,
         progress: Progress | None = None,
     ) -> Report:
-        """Rewrite files or folders into one file, which may be an input. It changes only if all goes well.
+        """Rewrite files or folders into one file, which changes only if all goes well.
 
+        The output may be the input, if there is only one. It then keeps its encoding.
         With `on_error="keep"`, a bad sentence is copied unchanged, counted, and passed to `on_kept`.
         """
         if on_error not in ("stop", "keep"):
             raise TreerewriteError(f"on_error is 'stop' or 'keep', not {on_error!r}")
-        chunks = read_chunks(inputs, encoding, progress)
-        rewriter = Rewriter(self.program, trace, on_error == "keep", archive_of(output))
-        with open_for_packed(output) as write:
+        files = expand(inputs)
+        written_as = encoding_of_rewrite(files, output, encoding)
+        chunks = read_chunks(files, encoding, progress)
+        rewriter = Rewriter(self.program, trace, on_error == "keep", archive_of(output, written_as))
+        with open_for_packed(output, written_as) as write:
             return rewrite(rewriter, chunks, write, jobs, scheduler, on_kept)
 
 

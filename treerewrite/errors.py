@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from treerewrite.text_width import text_width
+from treerewrite.text_width import printable, text_width
 
 
 class TreerewriteError(Exception):
@@ -60,7 +60,7 @@ class SentenceError(TreerewriteError):
 
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}: " if self.file else ""
-        sentence = f"sentence {self.sent_id}: " if self.sent_id else ""
+        sentence = f"sentence {printable(self.sent_id)}: " if self.sent_id else ""
         return place + sentence + self.cause
 
 

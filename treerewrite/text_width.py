@@ -1,4 +1,4 @@
-"""How many cells of a terminal a text takes."""
+"""Text in a terminal: how many cells it takes, and how to show its control characters."""
 
 from unicodedata import category, east_asian_width
 
@@ -14,3 +14,8 @@ def text_width(text: str) -> int:
 def padded(text: str, width: int, right: bool = False) -> str:
     room = " " * (width - text_width(text))
     return room + text if right else text + room
+
+
+def printable(text: str) -> str:
+    """The text with control characters spelt out, so that a terminal shows them and does not obey them."""
+    return "".join(repr(c)[1:-1] if category(c) in ("Cc", "Cs") else c for c in text)

@@ -67,7 +67,10 @@ def test_a_treebank_is_fetched_once_and_then_works_offline(site, cli, nowhere, t
     assert "Is this computer online" in fetch("ar_pud", "--mirror", nowhere).err
     pages[LATEST] = (200, TREEBANK, len(TREEBANK))
     folder = Path(fetch("ar_pud").out.strip())
-    assert sorted(path.name for path in tmp_path.rglob("*") if path.is_file()) == ["LICENSE.txt", "ar.conllu"]
+    assert sorted(path.name for path in tmp_path.rglob("[!.]*") if path.is_file()) == [
+        "LICENSE.txt",
+        "ar.conllu",
+    ]
     assert (folder / "ar.conllu").read_bytes() == TREES
     assert fetch("UD_Arabic-PUD", "--mirror", nowhere).out.strip() == str(folder)
 
@@ -75,12 +78,27 @@ def test_a_treebank_is_fetched_once_and_then_works_offline(site, cli, nowhere, t
     assert fetch("ar_pud", "--refresh", "--mirror", nowhere).returncode == 1
     newer = archive({"ar.conllu": TREES * 2})
     pages[LATEST] = (200, newer, len(newer))
-    assert json.loads(fetch("ar_pud", "--refresh", "--json").out)["files"] == [
-        "LICENSE.txt",
-        "ar.conllu",
-        "mine.txt",
-    ]
+    assert json.loads(fetch("ar_pud", "--refresh", "--json").out)["files"] == ["ar.conllu", "mine.txt"]
     assert (folder / "ar.conllu").read_bytes() == TREES * 2
+
+
+@pytest.mark.parametrize("has_list", [True, False])
+def test_a_training_file_that_was_split_does_not_count_twice(site, has_list):
+    fetch, pages = site
+    pages[LATEST] = (200, archive({"ar-ud-train.conllu": TREES * 2}), None)
+    folder = Path(fetch("ar_pud").out.strip())
+    if not has_list:
+        (folder / ".fetched.json").unlink()
+    (folder / "ar-ud-train-nl.conllu").write_bytes(TREES)
+    pages[LATEST] = (200, archive({"ar-ud-train-a.conllu": TREES, "ar-ud-train-b.conllu": TREES}), None)
+    files = json.loads(fetch("ar_pud", "--refresh", "--json").out)["files"]
+    assert files == ["ar-ud-train-a.conllu", "ar-ud-train-b.conllu", "ar-ud-train-nl.conllu"]
+
+
+def test_a_hint_never_names_another_language(site):
+    fetch, _ = site
+    assert "id_gsd" not in fetch("fr_gsd").err
+    assert "Did you mean 'ar_padt'?" in fetch("ar_patd").err
 
 
 def test_wals_and_releases(site):

@@ -8,6 +8,7 @@ import click
 
 from treerewrite.cli import options
 from treerewrite.errors import SentenceError
+from treerewrite.text_width import printable
 
 if TYPE_CHECKING:
     from treerewrite.ruleset import Report
@@ -110,7 +111,7 @@ def _each_by_itself(files: list[str], folder: str | None) -> list[tuple[list[str
 
 
 def _report_kept(error: SentenceError) -> None:
-    print(f"kept unchanged: {error}", file=sys.stderr)
+    print(printable(f"kept unchanged: {error}"), file=sys.stderr)
 
 
 def _show_counts(report: "Report") -> None:

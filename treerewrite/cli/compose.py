@@ -21,8 +21,8 @@ def command(source: str, target: str, output: str | None, wals: str | None, pape
     lists, and a profile to fill in beside the output.
     """
     from treerewrite.corpus.output import write_text
+    from treerewrite.text_width import printable
     from treerewrite.typology import compose, compose_file, profile
-    from treerewrite.views.tables import printable
 
     pair = profile(source, wals), profile(target, wals)
     for language in pair:

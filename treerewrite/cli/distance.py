@@ -24,7 +24,7 @@ _DIGITS = {"mean": 2, "normalised": 3}
 @click.option("--by-rule", is_flag=True, help="Show what each rule gains or loses, after those before it.")
 @click.option("--verify", is_flag=True, help="Compute a sample again with zss, and fail if it differs.")
 @click.option(
-    "--verify-pairs", type=click.IntRange(min=1), metavar="N", help="The size of that sample; 50 by default."
+    "--verify-pairs", type=options.Count(min=1), metavar="N", help="The size of that sample; 50 by default."
 )
 @click.option(
     "--seed", type=click.IntRange(min=0), default=0, metavar="N", help="For all that is drawn at random."

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from treerewrite.cli.options import json_option, print_json
+from treerewrite.cli.options import Count, json_option, print_json
 from treerewrite.errors import TreerewriteError
 
 EXPERIMENTS = {
@@ -52,7 +52,7 @@ def _runner(name: str, summary: str) -> click.Command:
     @click.option(
         "-j",
         "--jobs",
-        type=click.IntRange(min=1),
+        type=Count(min=1),
         metavar="N",
         help="Stages at a time. By default one a core.",
     )

@@ -18,7 +18,7 @@ from treerewrite.errors import TreerewriteError
 @options.rule_option("Show only this rule or, if it did not fire, why not.")
 @click.option(
     "--word",
-    type=click.IntRange(min=1),
+    type=options.Count(min=1),
     metavar="N",
     help="Only matches and misses with the word of this ID.",
 )

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from treerewrite.cli.options import (
+    Count,
     encoding_option,
     input_files,
     inputs_argument,
@@ -42,9 +43,7 @@ _FORMATS = ("text", "factors", "marian", "brackets", "actions", "chains", "jsonl
 @click.option("--subwords", metavar="MODEL", help="Cut words with this SentencePiece model.")
 @click.option("--permutation", is_flag=True, help="After a tab, each token's word's old position, from 0.")
 @click.option("--detokenised", is_flag=True, help="Write text with its own spacing and multiword tokens.")
-@click.option(
-    "--chain-length", type=click.IntRange(min=1), metavar="N", help="The longest chain; by default 4."
-)
+@click.option("--chain-length", type=Count(min=1), metavar="N", help="The longest chain; by default 4.")
 @click.option("--no-subtypes", is_flag=True, help="Write nsubj for nsubj:pass.")
 @click.option("--vocabulary", metavar="FILE", help="Also write the .fsv file that Marian needs.")
 @output_option

@@ -26,7 +26,7 @@ def command(name: str, release: str | None, refresh: bool, mirror: str | None, a
 
     with options.progress_bar("Downloading", None) as progress:
         folder = fetch(name, release, refresh=refresh, mirror=mirror or OFFICIAL, progress=progress)
-    files = sorted(file.name for file in folder.iterdir())
+    files = sorted(file.name for file in folder.iterdir() if not file.name.startswith("."))
     if as_json:
         options.print_json({"folder": str(folder), "files": files})
         return

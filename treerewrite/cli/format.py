@@ -25,7 +25,7 @@ def command(
 
     from treerewrite.corpus.output import write_text
     from treerewrite.corpus.sources import read_pieces, shown
-    from treerewrite.language.files import decode
+    from treerewrite.language.files import decode, joined_within_limit
     from treerewrite.language.formatter import format_rules
 
     dry = check or as_diff
@@ -34,7 +34,7 @@ def command(
     untidy, errors = [], []
     for file in rule_files.expand(paths):
         try:
-            data = b"".join(read_pieces(file))
+            data = joined_within_limit(read_pieces(file), shown(file))
             decode(data, shown(file))
             text = data.decode()
             tidy = format_rules(text, shown(file))

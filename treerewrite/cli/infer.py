@@ -21,14 +21,14 @@ if TYPE_CHECKING:
     "--corpus", multiple=True, metavar="FILE", help="Say where else the rules would fire. Repeat it for more."
 )
 @click.option(
-    "--limit", type=click.IntRange(min=0), default=5, metavar="N", help="List N such places a rule (5)."
+    "--limit", type=options.Count(min=0), default=5, metavar="N", help="List N such places a rule (5)."
 )
 @click.option(
-    "--max-rules", type=click.IntRange(min=1), default=100, metavar="N", help="Stop after N rules (100)."
+    "--max-rules", type=options.Count(min=1), default=100, metavar="N", help="Stop after N rules (100)."
 )
 @click.option(
     "--min-support",
-    type=click.IntRange(min=1),
+    type=options.Count(min=1),
     default=1,
     metavar="N",
     help="Leave out rules with fewer than N matches (1).",
@@ -89,7 +89,7 @@ def command(
 
 
 def _say(text: str) -> None:
-    from treerewrite.views.tables import printable
+    from treerewrite.text_width import printable
 
     click.echo(printable(text), err=True)
 

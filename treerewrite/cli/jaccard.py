@@ -30,7 +30,8 @@ def command(
     from textwrap import fill
 
     from treerewrite.measures.morphology import FEW_FEATURES, jaccard
-    from treerewrite.views.tables import figure, printable
+    from treerewrite.text_width import printable
+    from treerewrite.views.tables import figure
 
     compiled = measuring.rules_of(rules, only, skip)
     with measuring.treebanks([a, b], encoding, jobs) as (first, second):

@@ -15,11 +15,11 @@ from treerewrite.cli import measuring, options
     "--alignments", metavar="FILE", help="Only reorder, so that fewer of these Pharaoh links cross."
 )
 @click.option(
-    "--max-rules", type=click.IntRange(min=1), default=60, metavar="N", help="Stop after N rules (60)."
+    "--max-rules", type=options.Count(min=1), default=60, metavar="N", help="Stop after N rules (60)."
 )
 @click.option(
     "--max-pairs",
-    type=click.IntRange(min=20),
+    type=options.Count(min=20),
     default=5000,
     metavar="N",
     help="Of more pairs than N, draw N (5000).",
@@ -53,7 +53,7 @@ def command(
     from treerewrite.corpus.treebank import Treebank
     from treerewrite.learning.learn_rules.learner import LearnedRule, learn, summary
     from treerewrite.learning.wording import counted
-    from treerewrite.views.tables import printable
+    from treerewrite.text_width import printable
 
     def show(rule: LearnedRule) -> None:
         click.echo(printable(f"{rule.name}: {rule.description}"), err=True)

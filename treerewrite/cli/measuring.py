@@ -98,6 +98,6 @@ def treebanks(names: Sequence[str], encoding: str, jobs: int | None) -> Iterator
 
 
 def note(text: str) -> None:
-    from treerewrite.views.tables import printable
+    from treerewrite.text_width import printable
 
     click.echo(f"note: {printable(text)}", err=True)

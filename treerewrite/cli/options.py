@@ -11,9 +11,21 @@ import click
 from treerewrite import file_guard
 from treerewrite.corpus.archives import without_ending
 from treerewrite.errors import RuleError, TreerewriteError
+from treerewrite.text_width import printable
 
 if TYPE_CHECKING:
     from treerewrite.ruleset import RuleSet
+
+
+class Count(click.IntRange):
+    """A number of things. There is no useful upper limit, but Python's slices and arrays have one."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        number: int = super().convert(value, param, ctx)
+        if number >= 1 << 31:
+            self.fail(f"{number} is too large.", param, ctx)
+        return number
+
 
 inputs_argument = click.argument("inputs", metavar="[INPUT]...", nargs=-1)
 output_option = click.option("-o", "--output", metavar="FILE", help="Write here instead of standard output.")
@@ -24,7 +36,7 @@ encoding_option = click.option(
 jobs_option = click.option(
     "-j",
     "--jobs",
-    type=click.IntRange(min=1),
+    type=Count(min=1),
     metavar="N",
     help="Processes to use. By default all cores for large input, and one for small.",
 )
@@ -50,7 +62,7 @@ def rule_option(help: str) -> Callable[[Any], Any]:
 
 
 def limit_option(help: str) -> Callable[[Any], Any]:
-    return click.option("-n", "--limit", type=click.IntRange(min=0), metavar="N", help=help)
+    return click.option("-n", "--limit", type=Count(min=0), metavar="N", help=help)
 
 
 def suffix_of(output: str | None) -> str:
@@ -66,7 +78,10 @@ def output_kind(kinds: Sequence[str], to: str | None, as_json: bool, output: str
 
 
 def show_error(error: TreerewriteError | OSError) -> None:
-    click.echo(error if isinstance(error, RuleError) else f"error: {error}", err=True)
+    if isinstance(error, RuleError):
+        click.echo(error, err=True)
+    else:  # The message may quote a corpus.
+        click.echo("\n".join(map(printable, f"error: {error}".split("\n"))), err=True)
 
 
 def load_rules(name: str, only: Sequence[str] = (), skip: Sequence[str] = ()) -> "RuleSet":

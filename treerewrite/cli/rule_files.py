@@ -72,7 +72,7 @@ def judge_each(
     as_json: bool,
 ) -> None:
     """Judge each rule file with the corpus's files, and exit with 1 unless every report has `passed`."""
-    from treerewrite.views.tables import printable
+    from treerewrite.text_width import printable
 
     rules, files = _rules_and_corpus(paths, corpus)
     if len(rules) == 1 and rules[0] in paths:

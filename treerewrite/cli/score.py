@@ -19,7 +19,7 @@ _TITLES = {
 @click.argument("system")
 @click.option(
     "--chain-length",
-    type=click.IntRange(min=1),
+    type=options.Count(min=1),
     default=4,
     metavar="N",
     help="HWCM's longest chain; 4 by default.",

@@ -14,7 +14,7 @@ from treerewrite.cli import options, rule_files
 @options.skip_option
 @click.option(
     "--trees",
-    type=click.IntRange(min=0),
+    type=options.Count(min=0),
     default=200,
     show_default=True,
     metavar="N",

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from treerewrite.cli.options import (
+    Count,
     encoding_option,
     input_files,
     inputs_argument,
@@ -41,7 +42,7 @@ _LINES = {
 @click.option("--test", "tests", multiple=True, metavar="FILE", help="Report accuracy on these trees.")
 @click.option(
     "--set-aside",
-    type=click.IntRange(min=2),
+    type=Count(min=2),
     metavar="N",
     help="Keep every Nth sentence out of training, and report accuracy on those.",
 )

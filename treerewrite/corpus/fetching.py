@@ -2,6 +2,8 @@
 
 import gzip
 import http.client
+import json
+import os
 import re
 import shutil
 import tarfile
@@ -21,6 +23,7 @@ from treerewrite.resources import cache_folder
 OFFICIAL = "https://github.com"
 _WALS_RELEASE = "2020.4"
 _PATIENCE = 30
+_FETCHED = ".fetched.json"
 
 _PUD = {
     "ar": "Arabic", "cs": "Czech", "de": "German", "en": "English", "es": "Spanish", "fi": "Finnish",
@@ -57,7 +60,10 @@ def _source(name: str, release: str | None) -> _Source:
         return _Source("cldf-datasets/wals", f"tags/v{number or _WALS_RELEASE}", _WALS_FILES, "values.csv")
     treebank = SHORT_NAMES.get(name.lower(), name.removeprefix("UD_"))
     if not re.fullmatch(r"[A-Za-z][A-Za-z_]*-[A-Za-z0-9]+", treebank):
-        hint = did_you_mean(name, ["wals", *SHORT_NAMES, *SHORT_NAMES.values()])
+        # A short name that differs in its language code is no slip of the pen, but another language.
+        code = name.lower().partition("_")[0]
+        alike = [short for short in SHORT_NAMES if short.startswith(f"{code}_") or "_" not in name]
+        hint = did_you_mean(name, ["wals", *alike, *SHORT_NAMES.values()])
         raise TreerewriteError(
             f"'{name}' is not the name of a treebank.{hint} Give 'wals', a short name such as ar_pud, "
             "or the full name from universaldependencies.org, such as Arabic-PADT"
@@ -95,13 +101,28 @@ def fetch(
             _unpack(response, source.files, new, progress)
         if not any(new.glob(source.needed)):
             raise TreerewriteError(f"{url} holds no {source.needed}. Perhaps it has not been released yet")
+        (new / _FETCHED).write_text(json.dumps({"version": 1, "files": sorted(os.listdir(new))}), "utf-8")
         if folder.is_dir():
-            # Only the files that come again are replaced: users keep their own beside them.
-            for file in new.iterdir():
+            # Users keep their own files beside ours, so the folder is not replaced whole.
+            dropped = [file for file in _fetched_files(folder) if not (new / file.name).exists()]
+            for file in sorted(new.iterdir(), key=lambda file: file.name == _FETCHED):
                 file.replace(folder / file.name)
+            for file in dropped:
+                file.unlink()
         else:
             new.rename(folder)
     return folder
+
+
+def _fetched_files(folder: Path) -> list[Path]:
+    """The files that the last download put there. In a folder with no list, UD's names must tell."""
+    try:
+        names = json.loads((folder / _FETCHED).read_text("utf-8"))["files"]
+    except (FileNotFoundError, ValueError):
+        names = [
+            name for name in os.listdir(folder) if re.fullmatch(r"\w+-ud-(train|dev|test)\.conllu", name)
+        ]
+    return [file for file in folder.iterdir() if file.name in names]
 
 
 @contextmanager

@@ -263,7 +263,13 @@ class _Builder:
         except (re.error, Warning, OverflowError, RecursionError, ValueError) as error:
             at = self.at(tree)
             at = at._replace(column=at.column + 1 + (getattr(error, "pos", 0) or 0))
-            self.remarks.error(at, f"this regular expression is faulty: {getattr(error, 'msg', error)}")
+            message = f"this regular expression is faulty: {getattr(error, 'msg', error)}"
+            if "nothing to repeat" in message:
+                message += (
+                    ". Here *, + and ? repeat what stands before them. "
+                    r"For any letters write .* as in /.*ing/, and for the sign itself write \*, \+ or \?"
+                )
+            self.remarks.error(at, message)
             self.remarks.unread(re.sub("[<>]", " ", pattern))
             pattern = "."
         return ast.Regex(pattern, at=self.at(tree))

@@ -37,6 +37,15 @@ def decode(data: bytes, file: str) -> str:
         raise RuleError([Diagnostic(at, message)]) from None
 
 
+def joined_within_limit(pieces: Iterable[bytes], file: str) -> bytes:
+    data = bytearray()
+    for piece in pieces:
+        data += piece
+        if len(data) > MAX_FILE_BYTES:
+            raise TreerewriteError(f"{file} is larger than {MAX_FILE_BYTES >> 20} MiB, which is the limit")
+    return bytes(data)
+
+
 def bundled_names() -> list[str]:
     return sorted(path.relative_to(RULES).as_posix() for path in RULES.rglob("*.rules"))
 
@@ -68,12 +77,9 @@ class Files:
         will_read(path)
         try:
             with open(path, "rb") as stream:
-                data = stream.read(MAX_FILE_BYTES + 1)
+                return real, joined_within_limit(iter(lambda: stream.read(1 << 16), b""), path)
         except OSError as error:
             raise TreerewriteError(f"cannot read {path}: {error.strerror}") from None
-        if len(data) > MAX_FILE_BYTES:
-            raise TreerewriteError(f"{path} is larger than {MAX_FILE_BYTES >> 20} MiB, which is the limit")
-        return real, data
 
     def find(self, name: str, folder: str = "") -> tuple[str, str, bytes]:
         """The path, real path and contents of a file in `folder` or else among the bundled rules.

@@ -216,12 +216,27 @@ class _Loader:
             return []
         path, _, text = opened
         self.remarks.texts[path] = text
-        lines = enumerate(nfc(text).split("\n"), 1)
-        return [
-            (Position(path, n, 1), list(map(_cell, line.rstrip().split("\t"))))
-            for n, line in lines
-            if line.strip()
-        ]
+        rows = []
+        for number, line in enumerate(nfc(text).split("\n"), 1):
+            at, cells = Position(path, number, 1), line.rstrip().split("\t")
+            if not line.lstrip().startswith("#"):
+                self._check_for_slips(at, cells)
+            if line.strip():
+                rows.append((at, list(map(_cell, cells))))
+        return rows
+
+    def _check_for_slips(self, at: Position, cells: list[str]) -> None:
+        """What is a comment or a separator in a rule file would here be part of a word that never matches."""
+        for cell in map(str.strip, cells):
+            if _cell(cell) != cell:  # It is in quotes.
+                continue
+            if re.search(r"\s#", cell):
+                cause = "a comment needs a line of its own in this file"
+            elif re.search(r"\w,$", cell):
+                cause = "this file needs no commas between its entries"
+            else:
+                continue
+            self.remarks.error(at, f'{cause}. If all of it is the entry, write "{cell}" with the quotes')
 
     def _list(self, name: str, lists: dict[str, frozenset[str]], inside: tuple[str, ...]) -> frozenset[str]:
         node = self.definitions[name]

@@ -62,6 +62,7 @@ class Corpus:
         self.parts: list[Part] = []
         self.chunks: list[Chunk] = []
         self.ids: list[str | None] = []
+        self.parallel_ids: list[str | None] = []
         self._texts: list[str] = []
         self._stored: list[Stored] = []
         self._cells = {column: Counter[str]() for column in (*COLUMN_FIELDS, "feats", "misc")}
@@ -71,6 +72,7 @@ class Corpus:
             self.parts.append(Part(len(self.ids), chunk))
             self._stored += [Stored(n, s.block, s.layout) for n, s in enumerate(sentences, len(self.ids))]
             self.ids += [sentence.sent_id for sentence in sentences]
+            self.parallel_ids += [sentence.comment("parallel_id") for sentence in sentences]
             self._texts += [fields.fold(f"{s.sent_id or ''}\n{text_of(s)}") for s in sentences]
             for column, counts in self._cells.items():
                 counts.update([cell for sentence in sentences for cell in getattr(sentence, column)[1:]])
@@ -114,13 +116,14 @@ class Target:
         from treerewrite.corpus.treebank import Treebank
         from treerewrite.measures.edit_distance.forest import prepare
         from treerewrite.measures.edit_distance.parallel import Trees
-        from treerewrite.measures.pairing import pair
+        from treerewrite.measures.pairing import pair_translations
         from treerewrite.measures.shapes import PLAIN
 
         trees = Trees(Treebank(path, encoding=encoding), PLAIN)
         self.name = basename(path.rstrip("/"))
         self._forest = trees.forest
-        self._fellows = pair(corpus.ids, trees.ids, corpus.name, path, by_position).fellows
+        ids, parallel_ids = (corpus.ids, trees.ids), (corpus.parallel_ids, trees.parallel_ids)
+        self._fellows = pair_translations(ids, parallel_ids, corpus.name, path, by_position).fellows
         forests = [prepare(chunk.sentences()) for chunk in corpus.chunks]
         self.before = self.distances(forests, range(len(corpus.ids)))
 

@@ -28,17 +28,20 @@ class Language(NamedTuple):
 
 def find_language(folder: PathLike, query: str) -> Language:
     """The one language with this name, Glottocode, ISO 639 code or WALS code. A near relative never does."""
-    languages = [
-        Language(*row) for row in _table(folder, "languages", "ID", "Name", "ISO639P3code", "Glottocode")
-    ]
+    rows = list(_table(folder, "languages", "ID", "Name", "ISO639P3code", "Glottocode", optional="ISO_codes"))
+    languages = [Language(*row[:4]) for row in rows]
     # The released table also has rows for families and genera, with longer codes.
     languages = [language for language in languages if re.fullmatch("[a-z0-9]{1,3}", language.code)]
     key = query.casefold()
-    iso = library.bundled("languages/codes.rules").tables["ISO_639_3"].get(key)
-    if iso:
-        found = [language for language in languages if language.iso == iso]
+    key = library.bundled("languages/codes.rules").tables["ISO_639_3"].get(key, key)
+    if key != query.casefold() and not key.startswith(EXACT):
+        found = [language for language in languages if language.iso == key]
     else:
         found = [one for one in languages if key and key in (*map(str.casefold, one), EXACT + one.code)]
+    if all(key == one.code != one.iso for one in found):
+        # A language that ISO divides has no code of its own in WALS, only the list of its parts.
+        wholes = {row[0] for row in rows if key in row[4].split()}
+        found = [one for one in languages if one.code in wholes] or found
     # "German" and "German (Berlin)" share their ISO code, which is the code of the first.
     found = [one for one in found if not any(one.name.startswith(f"{other.name} (") for other in found)]
     if len(found) == 1 and key == found[0].code not in (found[0].iso, found[0].name.casefold()):
@@ -74,8 +77,11 @@ def _listed(languages: list[Language]) -> str:
     return ", ".join(map(str, languages))
 
 
-def _table(folder: PathLike, name: str, *columns: str) -> Iterator[list[str]]:
-    """These columns of a table that is in the folder or its `cldf` folder, packed or not."""
+def _table(folder: PathLike, name: str, *columns: str, optional: str = "") -> Iterator[list[str]]:
+    """These columns of a table that is in the folder or its `cldf` folder, packed or not.
+
+    The `optional` column comes last, and is empty if the table lacks it.
+    """
     paths = (Path(folder, sub, f"{name}.csv{end}") for sub in ("", "cldf") for end in ("", *ENDINGS))
     path = next((path for path in paths if path.is_file()), None)
     if path is None:
@@ -91,7 +97,10 @@ def _table(folder: PathLike, name: str, *columns: str) -> Iterator[list[str]]:
         for row in filter(lambda row: "".join(row).strip(), rows):
             if len(row) != len(header):
                 raise DataError(f"line {rows.line_num} has {len(row)} cells, not {len(header)}")
-            yield [row[place].strip() for place in places]
+            cells = [row[place].strip() for place in places]
+            if optional:
+                cells.append(row[header.index(optional.lower())] if optional.lower() in header else "")
+            yield cells
     except UnicodeDecodeError:
         raise TreerewriteError(f"cannot read {path}: it is not in UTF-8") from None
     except (csv.Error, DataError) as error:

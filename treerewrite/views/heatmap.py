@@ -8,7 +8,7 @@ from treerewrite.corpus.sources import PathLike
 from treerewrite.errors import TreerewriteError
 from treerewrite.measures.comparison import Matrix, Table
 from treerewrite.resources import require
-from treerewrite.views.tables import printable
+from treerewrite.text_width import printable
 
 FORMATS = ("png", "svg", "pdf")
 _TITLES = {

@@ -3,7 +3,7 @@
 import re
 
 from treerewrite.authoring.diffing.changes import Changes
-from treerewrite.views.tables import printable
+from treerewrite.text_width import printable
 
 _STEERING = re.compile("[\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
 

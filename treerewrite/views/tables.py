@@ -3,9 +3,8 @@
 import csv
 import io
 from collections.abc import Collection, Iterable, Sequence
-from unicodedata import category
 
-from treerewrite.text_width import padded, text_width
+from treerewrite.text_width import padded, printable, text_width
 
 UNDEFINED = "-"
 
@@ -16,11 +15,6 @@ def figure(value: float | None, digits: int = 3, signed: bool = False) -> str:
 
 def percent(value: float | None, digits: int = 1, signed: bool = False) -> str:
     return UNDEFINED if value is None else figure(100 * value, digits, signed) + "%"
-
-
-def printable(text: str) -> str:
-    """The text with control characters spelt out, so that a terminal shows them and does not obey them."""
-    return "".join(repr(c)[1:-1] if category(c) in ("Cc", "Cs") else c for c in text)
 
 
 def aligned(rows: Iterable[Sequence[str]], left: Collection[int] = (0,)) -> str:

@@ -19,7 +19,7 @@ from treerewrite.learning.learn_rules.greedy_search import Climb, Step
 from treerewrite.learning.learn_rules.objectives import Array, Crossings, Distances, Gauge
 from treerewrite.learning.reading import trees
 from treerewrite.measures.alignments import Links, check_alignments, read_alignments
-from treerewrite.measures.pairing import pair
+from treerewrite.measures.pairing import pair_translations
 from treerewrite.resources import RULES
 from treerewrite.ruleset import RuleSet, compile, load
 from treerewrite.trees.sentence import Sentence
@@ -168,8 +168,13 @@ def _pairs(
     if target is not None:
         other = treebank(target)
         targets = trees(other)
-        ids = [[s.sent_id for s in side] for side in (sentences, targets)]
-        targets = [targets[at] for at in pair(ids[0], ids[1], source.name, other.name, by_position).fellows]
+        ids = [s.sent_id for s in sentences], [s.sent_id for s in targets]
+        parallel_ids = (
+            [s.comment("parallel_id") for s in sentences],
+            [s.comment("parallel_id") for s in targets],
+        )
+        pairing = pair_translations(ids, parallel_ids, source.name, other.name, by_position)
+        targets = [targets[at] for at in pairing.fellows]
     if len(sentences) < MIN_PAIRS:
         raise TreerewriteError(
             f"{source.name} has {wording.counted(len(sentences), 'sentence')}, and learning needs at least "

@@ -12,7 +12,7 @@ from treerewrite.errors import TreerewriteError
 from treerewrite.measures.before_after import SAMPLES, Change, with_change
 from treerewrite.measures.edit_distance.forest import Array, Forest, comparison, joined
 from treerewrite.measures.edit_distance.stages import Read, read_stages, single_steps
-from treerewrite.measures.pairing import Pairing, pair
+from treerewrite.measures.pairing import Pairing, pair_translations
 from treerewrite.measures.shapes import Shape
 from treerewrite.ruleset import Rules, RuleSet, rule_set
 from treerewrite.trees.sentence import Sentence
@@ -201,10 +201,12 @@ class Trees:
         self._parts: list[Read] = source.map(partial(read_stages, shape, steps))
         self.name = source.name
         self.ids = [sent_id for part in self._parts for sent_id in part.ids]
+        self.parallel_ids = [name for part in self._parts for name in part.parallel_ids]
         self.forest = joined([part.trees for part in self._parts], shape)
 
     def pair(self, other: "Trees", by_position: bool) -> Pairing:
-        return pair(self.ids, other.ids, self.name, other.name, by_position)
+        parallel_ids = self.parallel_ids, other.parallel_ids
+        return pair_translations((self.ids, other.ids), parallel_ids, self.name, other.name, by_position)
 
     def edited(self, step: int) -> tuple[list[int], Forest, int]:
         """Which sentences a step changed, their trees after it, and its number of matches."""

@@ -22,12 +22,15 @@ class Edited(NamedTuple):
 
 class Read(NamedTuple):
     ids: list[str | None]
+    parallel_ids: list[str | None]
     trees: Forest
     steps: list[Edited]
 
 
 def read_stages(shape: Shape, steps: "Sequence[RuleSet]", sentences: list[Sentence]) -> Read:
-    read = Read([sentence.sent_id for sentence in sentences], prepare(sentences, shape), [])
+    ids = [sentence.sent_id for sentence in sentences]
+    parallel_ids = [sentence.comment("parallel_id") for sentence in sentences]
+    read = Read(ids, parallel_ids, prepare(sentences, shape), [])
     for step in steps:
         edits = [sentence.edits for sentence in sentences]
         matches = sum(sum(step.run(sentence).values()) for sentence in sentences)

@@ -184,8 +184,10 @@ def test_equal_values_of_different_types_keep_their_own_spelling():
 
     import treerewrite
 
-    rules = treerewrite.compile("rule r { head w; CHANGE w [lemma=b] }")
+    rules = treerewrite.compile("rule r { head w; CHANGE w [lemma=w.misc.Score] }")
     for value, spelt in ((1, "1"), (1.0, "1.0"), (True, "True")):
         (tokens,) = library.parse("1\ta\ta\tX\t_\t_\t0\troot\t_\t_\n\n")
         tokens[0]["misc"] = {"Score": value}
-        assert rules.apply(tokens)[0]["misc"] == {"Score": spelt}
+        (token,) = rules.apply(tokens)
+        assert token["lemma"] == spelt
+        assert token["misc"]["Score"] is value

@@ -57,6 +57,11 @@ def test_a_terminal_escape_in_a_sent_id_is_spelt_out(cli, on_error):
     assert "\x1b" not in done.err and r"sentence \x1b]0;title\x07:" in done.err
 
 
+def test_a_number_that_is_no_character_stays_text(cli):
+    done = cli("export", "--from", "brackets", input="(root (X &#55296;))\n")
+    assert done.returncode == 0 and "\t&#55296;\t" in done.out
+
+
 def test_format_keeps_to_the_size_limit(cli):
     with open("big.rules", "wb") as file:
         file.truncate((64 << 20) + 1)

@@ -47,4 +47,10 @@ class Escaper:
 
 def unescape(text: str) -> str:
     """The inverse of any `Escaper`."""
-    return _REFERENCE.sub(lambda found: chr(int(found[1])), text)
+    return _REFERENCE.sub(_character, text)
+
+
+def _character(reference: re.Match[str]) -> str:
+    code = int(reference[1])
+    is_surrogate = 0xD800 <= code <= 0xDFFF  # It stands for no character, and UTF-8 cannot hold it.
+    return reference[0] if is_surrogate else chr(code)

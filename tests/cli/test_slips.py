@@ -62,6 +62,12 @@ def test_a_number_that_is_no_character_stays_text(cli):
     assert done.returncode == 0 and "\t&#55296;\t" in done.out
 
 
+def test_a_text_comment_with_no_break_spaces_is_kept_up():
+    rules = treerewrite.compile("rule r { head w [upos=DET]; DELETE w }")
+    words = "1\tthe\t_\tDET\t_\t_\t2\tdet\t_\t_\n2\tdog\t_\tNOUN\t_\t_\t0\troot\t_\t_\n"
+    assert rules.apply("#\xa0text\xa0=\xa0the dog\n" + words).startswith("#\xa0text\xa0=\xa0dog\n")
+
+
 def test_format_keeps_to_the_size_limit(cli):
     with open("big.rules", "wb") as file:
         file.truncate((64 << 20) + 1)

@@ -261,12 +261,19 @@ def _text_start(comments: bytes) -> i64:
         if stands_at(comments, at, end, b"text"):
             at = _after_blanks(comments, at + 4)
             if comments[at] == EQUALS:
-                return min(at + 2, _after_blanks(comments, at + 1))
+                return at + 1 + _blank_length(comments, at + 1)
         line = find(comments, NEWLINE, at, end) + 1
     return 0
 
 
 def _after_blanks(comments: bytes, at: i64) -> i64:
-    while comments[at] == SPACE or comments[at] == TAB:
-        at += 1
+    while _blank_length(comments, at):
+        at += _blank_length(comments, at)
     return at
+
+
+def _blank_length(comments: bytes, at: i64) -> i64:
+    """The bytes of a space, tab or no-break space at this place, or 0. Word processors type the last."""
+    if comments[at] == SPACE or comments[at] == TAB:
+        return 1
+    return 2 if comments[at] == 0xC2 and comments[at + 1] == 0xA0 else 0

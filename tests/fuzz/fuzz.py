@@ -13,12 +13,11 @@ from random import Random
 
 import atheris
 
-with atheris.instrument_imports(include=["treerewrite"]):
-    import treerewrite.compiler.rules
-    import treerewrite.language.loader
-    import treerewrite.ruleset
-    from treerewrite.corpus.chunks import cut
-    from treerewrite.ruleset.rewriting import Rewriter
+import treerewrite.compiler.rules
+import treerewrite.language.loader
+import treerewrite.ruleset
+from treerewrite.corpus.chunks import cut
+from treerewrite.ruleset.rewriting import Rewriter
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 from generators import PRELUDE, random_rules, random_sentence
@@ -72,5 +71,7 @@ if __name__ == "__main__":
             'rule r { "d"; match t; CHANGE x [form="{s}"]; yields t; promise idempotent\n'
             'example { a/X/0/root[lemma=b] } becomes "a"; counterexample { "/"/X/0/root } }'
         )
+    # Our own finder loads the source of the engine, so `instrument_imports` would never see it.
+    atheris.instrument_all()
     atheris.Setup(sys.argv, {"reader": reader, "rules": rules}[target])
     atheris.Fuzz()

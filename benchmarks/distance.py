@@ -18,12 +18,14 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
+from importlib.util import find_spec
 from itertools import cycle, islice, permutations
 from pathlib import Path
 from typing import Any
 
 PUD = Path(os.environ.get("TREEREWRITE_DATA", Path(__file__).parents[2] / "shared" / "data"), "ud", "pud")
-PEERS = ("x-ted", "edist")
+PEERS = [name for name, module in (("x-ted", "xted"), ("edist", "edist")) if find_spec(module)]
+"""Those that are installed. x-ted 0.2.0 does not install on Python after 3.12."""
 OURS = [sys.executable, "-m", "treerewrite"]
 Tree = tuple[list[int], list[str]]
 """The HEAD and relation of each word."""
@@ -143,7 +145,7 @@ def race_kernels(title: str, a: list[Tree], b: list[Tree], rounds: int) -> None:
     for name in PEERS:
         ready, distance = peer(name)
         sides = list(map(ready, a)), list(map(ready, b))
-        jobs[name] = partial(lambda call, trees: list(map(call, *trees)), distance, sides)
+        jobs[name] = partial(lambda call, trees: list(map(call, *trees, strict=True)), distance, sides)
     race(f"{title} ({len(a):,} pairs, prepared, one thread)", jobs, rounds, len(a) / 1e6, "µs")
 
 

@@ -23,7 +23,7 @@ def is_same_file(one: str | int, other: str | int) -> bool:
     """Whether two names or descriptors lead to one ordinary file. A terminal or /dev/null can be shared."""
     try:
         first, second = os.stat(one), os.stat(other)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return False
     return stat.S_ISREG(first.st_mode) and os.path.samestat(first, second)
 

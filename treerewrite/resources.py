@@ -21,7 +21,7 @@ def cache_folder() -> Path | None:
     try:
         folder = Path(os.environ.get("TREEREWRITE_CACHE") or Path(base, "treerewrite")).expanduser()
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except (OSError, RuntimeError):
+    except OSError, RuntimeError:
         return None
     return folder if os.access(folder, os.W_OK) else None
 

@@ -125,7 +125,7 @@ def check_random_edits(seed, folder):
     before = [random_sentence(random) for _ in range(3)]
     try:
         after = list(map(treerewrite.compile(PRELUDE + "\n".join(random_rules(random))).apply, before))
-    except (RuleError, ActionError):
+    except RuleError, ActionError:
         return False
     paths = saved(folder, before="".join(before), after="".join(after))
     try:

@@ -22,7 +22,7 @@ def write(path, *sentences, ids=None):
     """A CoNLL-U file of sentences in the short form."""
     path.parent.mkdir(parents=True, exist_ok=True)
     ids = ids or [None] * len(sentences)
-    path.write_text("".join(map(conllu, sentences, ids)), encoding="utf-8")
+    path.write_text("".join(map(conllu, sentences, ids, strict=False)), encoding="utf-8")
     return path
 
 

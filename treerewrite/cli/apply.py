@@ -114,7 +114,7 @@ def _report_kept(error: SentenceError) -> None:
     print(printable(f"kept unchanged: {error}"), file=sys.stderr)
 
 
-def _show_counts(report: "Report") -> None:
+def _show_counts(report: Report) -> None:
     from treerewrite.views.tables import aligned
 
     rows = [[name, f"{n:,}", f"{report.sentences_matched[name]:,}"] for name, n in report.matches.items()]

@@ -118,7 +118,7 @@ def _refuse_other_jobs(rules: str, inputs: tuple[str, ...], output: str | None) 
         )
 
 
-def _json(run: "DryRun", changes: Iterable["Change"]) -> Iterator[str]:
+def _json(run: DryRun, changes: Iterable[Change]) -> Iterator[str]:
     import json
 
     shown = [each.as_json() for each in changes]
@@ -128,7 +128,7 @@ def _json(run: "DryRun", changes: Iterable["Change"]) -> Iterator[str]:
 
 
 def _text(
-    run: "DryRun", changes: Iterable["Change"], rule: str | None, features: bool, watched: bool
+    run: DryRun, changes: Iterable[Change], rule: str | None, features: bool, watched: bool
 ) -> Iterator[str]:
     from treerewrite.views import terminal
 
@@ -143,7 +143,7 @@ def _text(
     yield _summary(run, rule, shown) + "\n"
 
 
-def _summary(run: "DryRun", rule: str | None, shown: int | None) -> str:
+def _summary(run: DryRun, rule: str | None, shown: int | None) -> str:
     from treerewrite.views import terminal
     from treerewrite.views.diagnostics import counted
     from treerewrite.views.tables import aligned

@@ -85,7 +85,7 @@ def command(
     click.echo(_summary(result), err=per_pair)
 
 
-def _summary(result: "Distance") -> str:
+def _summary(result: Distance) -> str:
     from treerewrite.views.tables import aligned, figure
 
     blocks = [f"{result.pairs:,} pair{'s' * (result.pairs != 1)}, by {result.paired_by}; {result.shape}"]
@@ -100,14 +100,14 @@ def _summary(result: "Distance") -> str:
     return "\n\n".join(blocks)
 
 
-def _change(change: "Change", digits: int) -> list[str]:
+def _change(change: Change, digits: int) -> list[str]:
     from treerewrite.views.tables import figure
 
     value, low, high = (figure(number, digits, True) for number in (change.change, change.low, change.high))
     return [value, f"[{low}, {high}]"]
 
 
-def _effects(effects: "dict[str, Effect]") -> str:
+def _effects(effects: dict[str, Effect]) -> str:
     from treerewrite.views.tables import aligned, figure, percent
 
     rows = [["", "against", "before", "after", "", "change", "95% interval"]]
@@ -130,7 +130,7 @@ def _effects(effects: "dict[str, Effect]") -> str:
     return aligned(rows, left=(0, 1))
 
 
-def _by_rule(steps: "list[RuleEffect]") -> str:
+def _by_rule(steps: list[RuleEffect]) -> str:
     from treerewrite.views.tables import UNDEFINED, aligned, figure
 
     rows = [["rule", "matches", "changed"]]

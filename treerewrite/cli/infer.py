@@ -98,7 +98,7 @@ def _some(names: list[str]) -> str:
     return ", ".join(names[:10]) + (f" and {len(names) - 10:,} more" if len(names) > 10 else "")
 
 
-def _report(result: "Inference", max_rules: int) -> None:
+def _report(result: Inference, max_rules: int) -> None:
     from treerewrite.learning.wording import counted
 
     if result.unpaired:
@@ -117,7 +117,7 @@ def _report(result: "Inference", max_rules: int) -> None:
         _say(f"Not reproduced: {_some(result.unexplained)}.{more}")
 
 
-def _report_reach(reach: "Reach") -> None:
+def _report_reach(reach: Reach) -> None:
     from treerewrite.learning.wording import counted
     from treerewrite.views import terminal
 

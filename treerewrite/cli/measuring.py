@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -12,14 +12,13 @@ if TYPE_CHECKING:
     from treerewrite.corpus.treebank import Treebank
     from treerewrite.ruleset import RuleSet
 
-Command = TypeVar("Command", bound=Callable[..., Any])
 
 # Spelt out, so that `--help` loads no measure. A test keeps them in step.
 LABELS = ("relation", "deprel", "upos", "upos+relation", "xpos", "lemma", "form", "none")
 MEASURES = ("jaccard", "distance", "normalised", "klcpos3")
 
 
-def _together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
+def _together[Command: Callable[..., Any]](*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for decorator in reversed(decorators):
             command = decorator(command)
@@ -28,7 +27,7 @@ def _together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]
     return decorate
 
 
-def rules_options(side: str) -> Callable[[Command], Command]:
+def rules_options[Command: Callable[..., Any]](side: str) -> Callable[[Command], Command]:
     help = f"Rewrite {side} with this rule file, and report before, after and the change."
     return _together(
         click.option("--rules", metavar="FILE", help=help), options.only_option, options.skip_option
@@ -66,7 +65,7 @@ measure_options = _together(
 )
 
 
-def rules_of(rules: str | None, only: Sequence[str], skip: Sequence[str]) -> "RuleSet | None":
+def rules_of(rules: str | None, only: Sequence[str], skip: Sequence[str]) -> RuleSet | None:
     if rules is None and (only or skip):
         raise click.UsageError("--only and --skip need --rules.")
     return None if rules is None else options.load_rules(rules, only, skip)
@@ -87,7 +86,7 @@ def measure_settings(
 
 
 @contextmanager
-def treebanks(names: Sequence[str], encoding: str, jobs: int | None) -> Iterator[list["Treebank"]]:
+def treebanks(names: Sequence[str], encoding: str, jobs: int | None) -> Iterator[list[Treebank]]:
     """A treebank for each name, read under one progress bar."""
     from treerewrite.corpus.treebank import Treebank
 

@@ -84,7 +84,7 @@ def show_error(error: TreerewriteError | OSError) -> None:
         click.echo("\n".join(map(printable, f"error: {error}".split("\n"))), err=True)
 
 
-def load_rules(name: str, only: Sequence[str] = (), skip: Sequence[str] = ()) -> "RuleSet":
+def load_rules(name: str, only: Sequence[str] = (), skip: Sequence[str] = ()) -> RuleSet:
     """Load a rule file, and show its warnings."""
     from treerewrite.ruleset import load
 

@@ -93,7 +93,7 @@ def command(
         click.echo("No sentence matches.", err=True)
 
 
-def _counts(tally: "Tally", keys: "list[Key]", kind: str, limit: int | None) -> str:
+def _counts(tally: Tally, keys: list[Key], kind: str, limit: int | None) -> str:
     if not keys and kind != "json":
         return f"{tally.matches}\n"
     import json

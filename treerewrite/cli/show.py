@@ -66,7 +66,7 @@ def command(
 
 
 def _texts(
-    sentences: Iterator["Sentence"], kind: str, features: bool, mirrored: bool | None, colour: bool
+    sentences: Iterator[Sentence], kind: str, features: bool, mirrored: bool | None, colour: bool
 ) -> Iterator[str]:
     if kind == "svg":
         from treerewrite.views import svg

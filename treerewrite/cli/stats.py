@@ -66,7 +66,7 @@ def command(
         click.echo(f"{_totals(result)}\n\n{_relations(result)}")
 
 
-def _totals(result: "Stats") -> str:
+def _totals(result: Stats) -> str:
     from treerewrite.views.tables import aligned, figure
 
     report = result.as_dict()
@@ -80,7 +80,7 @@ def _totals(result: "Stats") -> str:
     return aligned(rows)
 
 
-def _relations(result: "Stats") -> str:
+def _relations(result: Stats) -> str:
     from treerewrite.measures.before_after import difference
     from treerewrite.measures.order import Relation
     from treerewrite.views.tables import aligned, percent

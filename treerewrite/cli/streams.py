@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 class _MayGoUnread(io.FileIO):
     """A pipe whose reader may leave, as `head` does. The job goes on, and ends with its own exit status."""
 
-    def write(self, data: "ReadableBuffer", /) -> int:
+    def write(self, data: ReadableBuffer, /) -> int:
         try:
             return super().write(data)
         except BrokenPipeError:

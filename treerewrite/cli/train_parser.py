@@ -70,7 +70,7 @@ def command(
     from treerewrite.formats.parsing import Parser
     from treerewrite.formats.training import NONE, PRESETS, Recipe, train_model, unvowelled
 
-    def read(name: str) -> list["Sentence"]:
+    def read(name: str) -> list[Sentence]:
         return [unvowelled(s) if unvowel else s for s in read_sentences(name, encoding)]
 
     if parser == NONE:

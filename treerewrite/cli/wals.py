@@ -54,12 +54,12 @@ def command(source: str, target: str, wals: str | None, differences: bool, as_js
     click.echo(f"\n* From the treebanks or the profile's author. The rest is from the\n  {CREDIT}.")
 
 
-def _cell(language: "Profile", row: "Row") -> str:
+def _cell(language: Profile, row: Row) -> str:
     strategy = language.strategies.get(row.feature.name)
     return "?" if strategy is None else strategy + "*" * (language.notes[row.feature.name] != "WALS")
 
 
-def _bridge(row: "Row") -> list[str]:
+def _bridge(row: Row) -> list[str]:
     if row.status == "needs words":
         return [f"(needs {name})" for name in row.lacks]
     if row.status == "held back":

@@ -33,7 +33,7 @@ class Find:
 
 @dataclass
 class Absent:
-    clauses: "list[Clause]"
+    clauses: list[Clause]
 
 
 @dataclass
@@ -41,7 +41,7 @@ class Branch:
     """`either`. The slot `taken` says which alternative matched, from 1."""
 
     taken: int
-    alternatives: "list[list[Clause]]"
+    alternatives: list[list[Clause]]
     merged: dict[int, list[int]]
     """A name that is required in one alternative and optional in another has a slot for each, and a third."""
 
@@ -100,7 +100,7 @@ class Scope:
     def new_slot(self) -> int:
         return next(self.unused)
 
-    def copy(self) -> "Scope":
+    def copy(self) -> Scope:
         sets = set(self.unsure), set(self.late), set(self.groups)
         return Scope(self.unused, dict(self.slots), list(self.required), *sets)
 

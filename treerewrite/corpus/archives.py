@@ -2,7 +2,6 @@
 
 import importlib
 import os
-import sys
 from typing import IO, Any, NamedTuple
 
 
@@ -19,7 +18,7 @@ _FORMATS = {
     # A dictionary larger than a chunk would only take memory.
     ".xz": _Format("lzma", {"filters": [{"id": _LZMA2, "preset": 6, "dict_size": 1 << 20}]}),
     ".bz2": _Format("bz2", {}),
-    ".zst": _Format("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd", {}),
+    ".zst": _Format("compression.zstd", {}),
 }
 ENDINGS = tuple(_FORMATS)
 

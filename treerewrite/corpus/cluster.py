@@ -4,19 +4,18 @@ import logging
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from treerewrite.errors import TreerewriteError
 from treerewrite.resources import require
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _PATIENCE = 60
 """Seconds to wait while the cluster has no worker."""
 
 
-def _call(function: Callable[[Item], Result], parcel: "_Parcel") -> tuple[bool, Result | TreerewriteError]:
+def _call[Item, Result](
+    function: Callable[[Item], Result], parcel: _Parcel
+) -> tuple[bool, Result | TreerewriteError]:
     try:
         return True, function(parcel.item)
     except TreerewriteError as error:
@@ -30,7 +29,7 @@ class _Parcel:
         self.item = item
 
 
-class _Task(Generic[Result]):
+class _Task[Result]:
     def __init__(self, client: Any, future: Any) -> None:
         self.client, self.future = client, future
 
@@ -52,7 +51,7 @@ class _Task(Generic[Result]):
 
 
 @contextmanager
-def cluster(
+def cluster[Item, Result](
     function: Callable[[Item], Result], address: str
 ) -> Iterator[tuple[Callable[[Item], _Task[Result]], int]]:
     """A way to submit items to the scheduler at `address`, and how many it can work on at once."""

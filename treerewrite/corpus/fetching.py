@@ -118,7 +118,7 @@ def _fetched_files(folder: Path) -> list[Path]:
     """The files that the last download put there. In a folder with no list, UD's names must tell."""
     try:
         names = json.loads((folder / _FETCHED).read_text("utf-8"))["files"]
-    except (FileNotFoundError, ValueError):
+    except FileNotFoundError, ValueError:
         names = [
             name for name in os.listdir(folder) if re.fullmatch(r"\w+-ud-(train|dev|test)\.conllu", name)
         ]
@@ -136,7 +136,7 @@ def _downloading(url: str) -> Iterator[IO[bytes]]:
         raise TreerewriteError(f"the server answered {error.code} ({error.reason}) for {url}") from None
     except urllib.error.URLError as error:
         raise TreerewriteError(f"cannot reach {url}: {error.reason}. Is this computer online?") from None
-    except (EOFError, ConnectionError, TimeoutError, http.client.HTTPException):
+    except EOFError, ConnectionError, TimeoutError, http.client.HTTPException:
         raise TreerewriteError(f"the download of {url} was cut off. Nothing was kept; try again") from None
     except (tarfile.TarError, gzip.BadGzipFile, zlib.error, ValueError) as error:
         raise TreerewriteError(f"{url} did not give a sound archive ({error}). Nothing was kept") from None

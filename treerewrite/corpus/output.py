@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from contextvars import ContextVar
 from functools import partial
-from typing import IO, TypeVar
+from typing import IO
 
 from treerewrite.corpus.archives import ending_of, pack, through_archive
 from treerewrite.corpus.parallel import map_in_order
@@ -19,7 +19,6 @@ from treerewrite.file_guard import FileClash, allow_rewriting, is_same_file, wil
 
 _DESCRIPTOR = re.compile(r"/dev/std(out|err)|/dev/fd/[0-9]+|/proc/[^/]+/fd/[0-9]+")
 
-Item = TypeVar("Item")
 
 Drafts = dict[str, str]
 """For each file that is to be replaced, by its real path, the finished draft."""
@@ -137,7 +136,7 @@ def write_text(path: PathLike | None, text: str) -> None:
         stream.write(text.encode())
 
 
-def write_each(
+def write_each[Item](
     path: PathLike | None,
     function: Callable[[Item], bytes],
     items: Iterable[Item],
@@ -151,7 +150,7 @@ def write_each(
             write(part)
 
 
-def _packed(function: Callable[[Item], bytes], archive: str, item: Item) -> bytes:
+def _packed[Item](function: Callable[[Item], bytes], archive: str, item: Item) -> bytes:
     return pack(archive, function(item))
 
 

@@ -4,27 +4,23 @@ import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from itertools import chain, islice
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from treerewrite.errors import TreerewriteError
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-Result_co = TypeVar("Result_co", covariant=True)
 
 _SMALL = 16
 """Up to this many chunks, starting workers costs more than it saves."""
 
 
-class Pending(Protocol[Result_co]):
-    def result(self) -> Result_co: ...
+class Pending[Result](Protocol):
+    def result(self) -> Result: ...
 
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def map_in_order(
+def map_in_order[Item, Result](
     function: Callable[[Item], Result],
     items: Iterable[Item],
     jobs: int | None = None,
@@ -58,7 +54,7 @@ def map_in_order(
         yield from _in_order(submit, items, 2 * jobs + 1)
 
 
-def _has_more_than(count: int, items: Iterator[Item]) -> tuple[bool, Iterator[Item]]:
+def _has_more_than[Item](count: int, items: Iterator[Item]) -> tuple[bool, Iterator[Item]]:
     """Look ahead. An error in reading waits for its turn, so that the first fault is the one reported."""
     seen: deque[Item] = deque()
     try:
@@ -68,12 +64,12 @@ def _has_more_than(count: int, items: Iterator[Item]) -> tuple[bool, Iterator[It
     return len(seen) > count, chain((seen.popleft() for _ in range(len(seen))), items)
 
 
-def _failing(error: Exception) -> Iterator[Item]:
+def _failing[Item](error: Exception) -> Iterator[Item]:
     yield from ()
     raise error
 
 
-def _in_order(
+def _in_order[Item, Result](
     submit: Callable[[Item], Pending[Result]], items: Iterator[Item], window: int
 ) -> Iterator[Result]:
     pending: deque[Pending[Result]] = deque()

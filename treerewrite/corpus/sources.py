@@ -78,7 +78,7 @@ def codec_name(encoding: str) -> str:
     try:
         b"\n".decode(encoding, "replace")  # Codecs that are not for text files, such as idna, refuse this.
         return codecs.lookup(encoding).name
-    except (LookupError, UnicodeError):
+    except LookupError, UnicodeError:
         raise TreerewriteError(f"there is no text encoding called '{encoding}'") from None
 
 

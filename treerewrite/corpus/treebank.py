@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol
 
 from treerewrite.corpus.chunks import Chunk, read_chunks
 from treerewrite.corpus.parallel import map_in_order
@@ -15,8 +15,7 @@ from treerewrite.trees.sentence import Sentence
 if TYPE_CHECKING:
     from conllu import TokenList
 
-Source: TypeAlias = "Treebank | Inputs | Iterable[Sentence] | Iterable[TokenList]"
-Found = TypeVar("Found")
+type Source = Treebank | Inputs | Iterable[Sentence] | Iterable[TokenList]
 
 
 class Rewriting(Protocol):
@@ -30,7 +29,7 @@ class Treebank:
 
     def __init__(
         self,
-        source: "Inputs | Iterable[Sentence] | Iterable[TokenList]",
+        source: Inputs | Iterable[Sentence] | Iterable[TokenList],
         *,
         name: str | None = None,
         encoding: str = "utf-8",
@@ -54,7 +53,7 @@ class Treebank:
         if self._kept is None and not all(map(os.path.isfile, expand(self.paths))):
             self._kept = list(self.parts())
 
-    def map(self, collect: Callable[[list[Sentence]], Found]) -> list[Found]:
+    def map[Found](self, collect: Callable[[list[Sentence]], Found]) -> list[Found]:
         """What `collect` finds in each batch of sentences, on workers if there are many.
 
         It must pickle, and may edit the sentences.
@@ -64,7 +63,7 @@ class Treebank:
             raise TreerewriteError(f"{self.name} has no sentences")
         return [found for _, found in results]
 
-    def survey(
+    def survey[Found](
         self, collect: Callable[[list[Sentence]], Found], rules: Rewriting | None = None
     ) -> list[list[Found]]:
         """What `collect` finds in each batch: one list without rules, and with them a second for after."""
@@ -92,12 +91,14 @@ def _batch(part: Chunk | list[Sentence]) -> list[Sentence]:
     return part.sentences() if isinstance(part, Chunk) else [sentence.copy() for sentence in part]
 
 
-def _collect(collect: Callable[[list[Sentence]], Found], part: Chunk | list[Sentence]) -> tuple[bool, Found]:
+def _collect[Found](
+    collect: Callable[[list[Sentence]], Found], part: Chunk | list[Sentence]
+) -> tuple[bool, Found]:
     batch = _batch(part)
     return bool(batch), collect(batch)
 
 
-def _stages(
+def _stages[Found](
     collect: Callable[[list[Sentence]], Found], rules: Rewriting | None, batch: list[Sentence]
 ) -> list[Found]:
     stages = [collect(batch)]

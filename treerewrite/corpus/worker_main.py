@@ -32,5 +32,5 @@ def serve() -> None:
                 reply = False, error
             pickle.dump(reply, replies, pickle.HIGHEST_PROTOCOL)
             replies.flush()
-    except (EOFError, BrokenPipeError, pickle.UnpicklingError):
+    except EOFError, BrokenPipeError, pickle.UnpicklingError:
         os._exit(0)

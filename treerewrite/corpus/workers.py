@@ -11,12 +11,9 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from queue import Empty, SimpleQueue
-from typing import Any, TypeVar
+from typing import Any
 
 from treerewrite.errors import TreerewriteError
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _START = "import sys; sys.path[:] = sys.argv[1:]; from treerewrite.corpus.worker_main import serve; serve()"
 
@@ -45,7 +42,7 @@ class _Worker:
             pickle.dump(item, self.requests, pickle.HIGHEST_PROTOCOL)
             self.requests.flush()
             succeeded, outcome = pickle.load(self.replies)
-        except (OSError, EOFError, pickle.UnpicklingError):
+        except OSError, EOFError, pickle.UnpicklingError:
             self.process.kill()
             status = self.process.wait()
             how = f"was killed by signal {-status}" if status < 0 else f"ended with status {status}"
@@ -62,7 +59,9 @@ class _Worker:
 
 
 @contextmanager
-def workers(function: Callable[[Item], Result], count: int) -> Iterator[Callable[[Item], Future[Result]]]:
+def workers[Item, Result](
+    function: Callable[[Item], Result], count: int
+) -> Iterator[Callable[[Item], Future[Result]]]:
     """A way to submit items to up to `count` processes. None outlives the block."""
     packed = pickle.dumps(function, pickle.HIGHEST_PROTOCOL)
     started: list[_Worker] = []

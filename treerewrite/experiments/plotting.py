@@ -17,7 +17,7 @@ _STYLE = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right
 
 
 @contextmanager
-def figure(path: Path, width: float, height: float) -> Iterator["Figure"]:
+def figure(path: Path, width: float, height: float) -> Iterator[Figure]:
     """An empty figure, sized in inches, that is saved as PNG when the block ends."""
     with require("matplotlib", "experiments").rc_context(_STYLE):
         from matplotlib.figure import Figure

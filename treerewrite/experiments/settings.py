@@ -4,18 +4,16 @@ import tomllib
 from collections.abc import Iterable
 from dataclasses import MISSING, field, fields, is_dataclass
 from pathlib import Path
-from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, get_args, get_origin, get_type_hints
 
 from treerewrite.errors import TreerewriteError, did_you_mean
 from treerewrite.resources import EXAMPLES
-
-T = TypeVar("T")
 
 BUNDLED = EXAMPLES / "experiments"
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text in quotes"}
 
 
-def within(default: T, least: float, below: float = float("inf")) -> T:
+def within[T](default: T, least: float, below: float = float("inf")) -> T:
     """A dataclass field for a number that has limits."""
     return field(default=default, metadata={"limits": (least, below)})
 
@@ -29,7 +27,7 @@ def find_settings(name: str) -> Path:
     raise TreerewriteError(f"there is no settings file {name!r}. The bundled ones are {', '.join(bundled)}")
 
 
-def load_settings(kind: type[T], path: Path, changes: Iterable[str] = ()) -> T:
+def load_settings[T](kind: type[T], path: Path, changes: Iterable[str] = ()) -> T:
     """Read and check a file. Each change is a line of TOML, such as `network.epochs=3`, that overrides it.
 
     A file may start from another, with `extends = "NAME"`.

@@ -21,7 +21,7 @@ def accuracy(parser: Parser, gold: Sequence[Sentence]) -> dict[str, float | None
     scores: dict[str, float | None] = dict.fromkeys(["upos", "feats", "lemma"])
     for name in scores if parser.tags else ():
         ours, theirs = (chain.from_iterable(column(s, name) for s in side) for side in (parsed, gold))
-        scores[name] = fmean(map(eq, ours, theirs))
+        scores[name] = fmean(map(eq, ours, theirs, strict=True))
     given = attachment_scores(gold, parsed)
     scores.update(uas=given.uas.f1, las=given.las.f1, raw_words=None, raw_uas=None, raw_las=None)
     if parser.tokenises and parser.tags:

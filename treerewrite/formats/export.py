@@ -66,7 +66,7 @@ def read_back(
     write_each(output, partial(_read_lines, kind), read_lines(inputs, encoding, progress), jobs)
 
 
-def _export_chunk(writer: Writer, rules: "RuleSet | None", chunk: Chunk) -> bytes:
+def _export_chunk(writer: Writer, rules: RuleSet | None, chunk: Chunk) -> bytes:
     lines = []
     for sentence in chunk.sentences():
         if rules is not None and not is_empty_line(sentence):

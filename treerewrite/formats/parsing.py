@@ -63,7 +63,7 @@ class Parser:
         if not self._model.parse(probe, ""):
             raise TreerewriteError(f"the model {self.path} has no parser")
 
-    def __reduce__(self) -> tuple[type["Parser"], tuple[str, Reading]]:
+    def __reduce__(self) -> tuple[type[Parser], tuple[str, Reading]]:
         return Parser, (self.path, self.reading)
 
     def parse(self, text: str) -> list[Sentence]:

@@ -27,7 +27,7 @@ class Subwords:
             raise TreerewriteError(f"{name} is not a SentencePiece model") from None
         self.pieces = lru_cache(1 << 17)(self._pieces)
 
-    def __reduce__(self) -> tuple[type["Subwords"], tuple[bytes]]:
+    def __reduce__(self) -> tuple[type[Subwords], tuple[bytes]]:
         return Subwords, (self.model,)
 
     def _pieces(self, word: str) -> tuple[str, ...]:

@@ -24,9 +24,9 @@ class Recipe(NamedTuple):
     tagger: str = ""
     parser: str = ""
 
-    def overlaid(self, other: "Recipe") -> "Recipe":
+    def overlaid(self, other: Recipe) -> Recipe:
         """This recipe, with the options of another on top."""
-        return Recipe(*map(_overlay, self, other))
+        return Recipe(*map(_overlay, self, other, strict=True))
 
 
 PRESETS = {

@@ -3,7 +3,6 @@
 import os
 import re
 from dataclasses import replace
-from typing import TypeVar
 
 from treerewrite.errors import Diagnostic, Position, RuleError, TreerewriteError, did_you_mean
 from treerewrite.language import syntax as ast
@@ -15,8 +14,6 @@ from treerewrite.trees.fields import nfc
 
 MAX_IMPORT_DEPTH = 50
 MAX_PATTERN_LINES = 200
-
-Named = TypeVar("Named", bound=ast.Rule | ast.WordList | ast.Table)
 
 
 def load_file(text: str, name: str, files: Files | None = None) -> tuple[ast.RuleFile, list[Diagnostic]]:
@@ -91,7 +88,9 @@ class _Loader:
                     self.others.append(statement)
         return steps
 
-    def _define(self, known: dict[str, Named], node: Named, what: str) -> None:
+    def _define[Named: ast.Rule | ast.WordList | ast.Table](
+        self, known: dict[str, Named], node: Named, what: str
+    ) -> None:
         first = known.setdefault(node.name, node)
         if first is not node:
             self.remarks.error(

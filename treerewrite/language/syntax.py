@@ -92,7 +92,7 @@ class Call(Node):
     """A lookup in a table, or one of `RECASINGS`."""
 
     name: str
-    argument: "Value"
+    argument: Value
 
 
 Value = Literal | Copy | Group | Text | Call
@@ -169,12 +169,12 @@ class Line(Node):
 
 @dataclass(frozen=True)
 class No(Node):
-    lines: "Pattern"
+    lines: Pattern
 
 
 @dataclass(frozen=True)
 class Either(Node):
-    alternatives: "tuple[Pattern, ...]"
+    alternatives: tuple[Pattern, ...]
 
 
 @dataclass(frozen=True)
@@ -332,7 +332,7 @@ class Import(Node):
 
 @dataclass(frozen=True)
 class Repeat(Node):
-    steps: "tuple[Rule | Repeat | Import, ...]"
+    steps: tuple[Rule | Repeat | Import, ...]
 
 
 @dataclass(frozen=True)

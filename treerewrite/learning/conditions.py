@@ -46,7 +46,7 @@ class Condition(NamedTuple):
         costs = [_fact_cost(fact) for fact in self.facts] or [0.0]
         return max(costs) + 0.4 * (len(costs) - 1) + _SCOPE_COSTS[self.scope] + 0.6 * self.negated
 
-    def opposite(self) -> "Condition":
+    def opposite(self) -> Condition:
         return self._replace(negated=not self.negated)
 
     def tests(self) -> tuple[ast.Test, ...]:

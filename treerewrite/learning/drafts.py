@@ -62,7 +62,7 @@ class Draft:
     actions: tuple[ast.Action, ...]
     once: bool = False
 
-    def given(self, conditions: Iterable[Condition]) -> "Draft":
+    def given(self, conditions: Iterable[Condition]) -> Draft:
         """The draft with these conditions too."""
         return replace(self, conditions=tuple(dict.fromkeys([*self.conditions, *conditions])))
 

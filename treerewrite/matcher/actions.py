@@ -104,7 +104,7 @@ class Add(Edit):
     """A new word in `slot`, as a dependent of the word in `head` or, with `above`, in its place."""
 
     def __init__(
-        self, slot: i64, head: i64, above: bool, place: "Place", cells: list[tuple[int, str]], change: Change
+        self, slot: i64, head: i64, above: bool, place: Place, cells: list[tuple[int, str]], change: Change
     ) -> None:
         self.slot: Final = slot
         self.head: Final = head

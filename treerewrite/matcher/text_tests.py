@@ -35,7 +35,7 @@ class Text:
         self._normal = nfc(self.raw) if self._normal is None else self._normal
         return self._normal
 
-    def values_of(self, key: str) -> "list[Text] | None":
+    def values_of(self, key: str) -> list[Text] | None:
         """In FEATS or MISC, the value of each item with this key. A bare item has an empty one."""
         if self._items is None:
             self._items = {}

@@ -120,9 +120,7 @@ class WordIndex:
 class Need(Part):
     """A rule can match only if some word passes a test, or `otherwise` is met; and if `then` is met too."""
 
-    def __init__(
-        self, group: i64, bit: i64, whose: i64, otherwise: "Need | None", then: "Need | None"
-    ) -> None:
+    def __init__(self, group: i64, bit: i64, whose: i64, otherwise: Need | None, then: Need | None) -> None:
         self.group: Final = group
         self.bit: Final = bit
         self.whose: Final = whose

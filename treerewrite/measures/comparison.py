@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from treerewrite.corpus.archives import without_ending
 from treerewrite.corpus.sources import PathLike, expand
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from treerewrite.ruleset import RuleSet
 
 MEASURES = ("jaccard", "distance", "normalised", "klcpos3")
-Sources: TypeAlias = "Mapping[str, Source] | Iterable[Source] | PathLike"
+type Sources = Mapping[str, Source] | Iterable[Source] | PathLike
 Table = list[list[float | None]]
 
 
@@ -84,7 +84,10 @@ class Matrix:
     def change(self) -> Table | None:
         if self.before is None:
             return None
-        return [list(map(difference, old, new)) for old, new in zip(self.before, self.values, strict=True)]
+        return [
+            list(map(difference, old, new, strict=True))
+            for old, new in zip(self.before, self.values, strict=True)
+        ]
 
     def as_dict(self) -> dict[str, Any]:
         change = {"before": self.before, "after": self.values, "change": self.change} if self.before else {}
@@ -173,7 +176,7 @@ def _measure(
     from treerewrite.measures.edit_distance.forest import distances, normalised
     from treerewrite.measures.edit_distance.parallel import Trees
 
-    def read(source: Treebank, rules: "RuleSet | None") -> list[Any]:
+    def read(source: Treebank, rules: RuleSet | None) -> list[Any]:
         """A stage is the trees, and forests that each replace some of them."""
         trees = Trees(source, shape, [] if rules is None else [rules])
         whole = np.arange(len(trees.ids)), trees.forest

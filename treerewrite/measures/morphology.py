@@ -31,7 +31,7 @@ class Jaccard:
     only_a: list[str]
     only_b: list[str]
     as_published: bool
-    before: "Jaccard | None" = None
+    before: Jaccard | None = None
     """The same before the rules, if there were any."""
 
     @property
@@ -77,7 +77,7 @@ def count_features(members: Set[str]) -> int:
     return len(members - {BLANK})
 
 
-def feature_sets(source: Treebank, rules: "RuleSet | None", as_published: bool) -> list[frozenset[str]]:
+def feature_sets(source: Treebank, rules: RuleSet | None, as_published: bool) -> list[frozenset[str]]:
     """The features and, with rules, the features after them."""
     summary = _summary_file(source)
     if summary and rules is not None:

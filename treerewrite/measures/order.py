@@ -51,7 +51,7 @@ class Stats:
     crossings: int | None = None
     kendall_tau: float | None = None
     """The mean over the sentences that have one."""
-    before: "Stats | None" = None
+    before: Stats | None = None
     """The same before the rules, if there were any."""
 
     @property

@@ -33,7 +33,7 @@ def trigrams(source: Source) -> Trigrams:
     return trigram_counts(treebank(source), None)[0]
 
 
-def trigram_counts(source: Treebank, rules: "RuleSet | None") -> list[Trigrams]:
+def trigram_counts(source: Treebank, rules: RuleSet | None) -> list[Trigrams]:
     """The trigrams and, with rules, the trigrams after them."""
     totals: list[Trigrams] = []
     for stage in source.survey(_count, rules):

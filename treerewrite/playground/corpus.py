@@ -127,7 +127,7 @@ class Target:
         forests = [prepare(chunk.sentences()) for chunk in corpus.chunks]
         self.before = self.distances(forests, range(len(corpus.ids)))
 
-    def distances(self, trees: "Sequence[Forest]", numbers: Sequence[int]) -> list[int]:
+    def distances(self, trees: Sequence[Forest], numbers: Sequence[int]) -> list[int]:
         """Those of some sentences, as they are in `trees`."""
         from treerewrite.measures.edit_distance.forest import comparison, joined
 

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from threading import Lock
 from time import monotonic
-from typing import Any, TypeVar
+from typing import Any
 
 from treerewrite.corpus.parallel import usable_cores
 from treerewrite.errors import ActionError, TreerewriteError
@@ -19,8 +19,6 @@ from treerewrite.playground.document import Disk, Document
 from treerewrite.playground.places import Json
 from treerewrite.playground.worker_pool import Lane
 from treerewrite.resources import GRAMMAR
-
-Result = TypeVar("Result")
 
 _BATCH = 10
 """Chunks in one job: about 30,000 words."""
@@ -110,7 +108,7 @@ class Asked:
                 session.builds.popitem(last=False)
         return found
 
-    def _run(self, job: Callable[..., Result], *arguments: Any, slow: bool = False) -> Result:
+    def _run[Result](self, job: Callable[..., Result], *arguments: Any, slow: bool = False) -> Result:
         built, _ = self._built()
         if not built:
             raise TreerewriteError("Mend the mistakes in the rules first.")

@@ -9,12 +9,10 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from queue import Empty, SimpleQueue
 from time import monotonic
-from typing import Any, TypeVar
+from typing import Any
 
 from treerewrite.corpus.workers import workers
 from treerewrite.errors import EditError, TreerewriteError
-
-Result = TypeVar("Result")
 
 _MEMORY = 4 << 30
 _GLANCE = 0.05
@@ -35,7 +33,7 @@ class _Stop(BaseException):
     pass
 
 
-def _work(seconds: float, job: Callable[[], Result]) -> Result:
+def _work[Result](seconds: float, job: Callable[[], Result]) -> Result:
     """Runs in the worker. Only CPU time counts, so a busy machine cuts nothing off."""
     if sys.platform == "win32":
         return job()
@@ -86,7 +84,7 @@ class Lane:
         submit(self._first_job)
         self._idle.put((stack, submit))
 
-    def run(self, job: Callable[[], Result], wanted: Callable[[], bool] = lambda: True) -> Result:
+    def run[Result](self, job: Callable[[], Result], wanted: Callable[[], bool] = lambda: True) -> Result:
         """The result of a job, which must pickle. Any thread may call this."""
         worker = None
         while not worker:

@@ -14,7 +14,7 @@ class Report:
         self.matches = dict.fromkeys(names, 0)
         self.sentences_matched = self.matches.copy()
 
-    def add(self, other: "Report") -> None:
+    def add(self, other: Report) -> None:
         self.sentences += other.sentences
         self.words += other.words
         self.changed += other.changed

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 from treerewrite.corpus.chunks import read_chunks, text_chunks
 from treerewrite.corpus.output import archive_of, encoding_of_rewrite, open_for_packed
@@ -23,14 +23,14 @@ if TYPE_CHECKING:
     from treerewrite.language.syntax import RuleFile
 
 Names = str | Iterable[str]
-Rules: TypeAlias = "RuleSet | PathLike | None"
+type Rules = RuleSet | PathLike | None
 OnError = Literal["stop", "keep"]
 
 
 class RuleSet:
     """Compiled rules. Make one with `load` or `compile`. It can be pickled, and shared between threads."""
 
-    def __init__(self, file: "RuleFile", warnings: Sequence[Diagnostic] = ()) -> None:
+    def __init__(self, file: RuleFile, warnings: Sequence[Diagnostic] = ()) -> None:
         from treerewrite.compiler.rules import compile_file
 
         self.program: Program = compile_file(file)
@@ -50,7 +50,7 @@ class RuleSet:
         return f"<RuleSet: {', '.join(self.names)}>"
 
     @property
-    def file(self) -> "RuleFile":
+    def file(self) -> RuleFile:
         """The checked syntax tree."""
         if isinstance(self._file, bytes):
             import pickle
@@ -64,7 +64,7 @@ class RuleSet:
         """The names of the rules, in the order in which they run."""
         return self.program.names
 
-    def select(self, *, only: Names = (), skip: Names = ()) -> "RuleSet":
+    def select(self, *, only: Names = (), skip: Names = ()) -> RuleSet:
         """Some of the rules, in the same order. A name may have `*`, or be several with commas between."""
         from treerewrite.language.selection import select
 
@@ -77,8 +77,8 @@ class RuleSet:
     @overload
     def apply(self, source: str, *, trace: bool = False) -> str: ...
     @overload
-    def apply(self, source: "TokenList", *, trace: bool = False) -> "TokenList": ...
-    def apply(self, source: "str | TokenList", *, trace: bool = False) -> "str | TokenList":
+    def apply(self, source: TokenList, *, trace: bool = False) -> TokenList: ...
+    def apply(self, source: str | TokenList, *, trace: bool = False) -> str | TokenList:
         """Rewrite a `conllu.TokenList`, or CoNLL-U text of any length, and give a new one."""
         if isinstance(source, str):
             pieces: list[bytes] = []

@@ -31,7 +31,7 @@ class Cells:
         self._width: Final = layout.column_count
         self._known = vec[i32]([NO_SYMBOL] * (self.given_rows * layout.column_count))
 
-    def copy(self) -> "Cells":
+    def copy(self) -> Cells:
         twin = Cells(self.block, self.layout, self.starts, self.symbols)
         twin._set_columns, twin._known = self._set_columns[:], self._known[:]
         return twin

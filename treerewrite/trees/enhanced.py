@@ -56,7 +56,7 @@ class Graph:
                 self.exists = True
                 break
 
-    def copy(self, cells: Cells, tree: Tree) -> "Graph":
+    def copy(self, cells: Cells, tree: Tree) -> Graph:
         """The same graph, for a copy of its sentence. Lists of edges are replaced and never altered."""
         twin = Graph(cells, tree, self._size, self._empty_nodes)
         twin._edges, twin._altered = self._edges.copy(), self._altered[:]

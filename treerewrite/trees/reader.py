@@ -161,7 +161,7 @@ class Reader:
         start, end = i64(self._starts[cell]), i64(self._starts[cell + 1]) - 1
         return read_number(self._data, self._at + start, self._at + end)
 
-    def _assemble(self, block: bytes, size: i64, others: "_OtherRows | None") -> Sentence | None:
+    def _assemble(self, block: bytes, size: i64, others: _OtherRows | None) -> Sentence | None:
         if not size or not _is_utf8(block):
             return None
         heads, starts = self._heads[: size + 1], self._starts[: (size + 1) * self._stride]

@@ -77,7 +77,7 @@ class Sentence:
         self._graph: Graph | None = None
         self._views: _Views | None = None
 
-    def copy(self) -> "Sentence":
+    def copy(self) -> Sentence:
         """A sentence that can be edited apart from this one, with the same word numbers."""
         twin = Sentence(self.cells.copy(), self.tree.copy(), self.tokens, self.empty_nodes)
         twin.comments_end, twin.file, twin.line = self.comments_end, self.file, self.line

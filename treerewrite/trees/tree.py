@@ -51,7 +51,7 @@ class Tree:
             self.next_siblings[word] = self.first_kids[heads[word]]
             self.first_kids[heads[word]] = word
 
-    def copy(self) -> "Tree":
+    def copy(self) -> Tree:
         twin = Tree(self.heads[:], 0)
         twin.first_kids, twin.next_siblings = self.first_kids[:], self.next_siblings[:]
         twin.following, twin.preceding, twin.ranks = self.following[:], self.preceding[:], self.ranks[:]

@@ -93,7 +93,7 @@ class Condition(NamedTuple):
     target: frozenset[str] | None
 
     @classmethod
-    def of(cls, line: ast.Wals) -> "Condition":
+    def of(cls, line: ast.Wals) -> Condition:
         if line.target:
             return cls(line.feature, frozenset(line.strategy.split("|")), frozenset(line.target.split("|")))
         side, strategies = line.strategy.split()

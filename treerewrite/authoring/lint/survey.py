@@ -41,7 +41,7 @@ class Survey:
     failures: dict[Position, tuple[ActionError, int]] = field(default_factory=dict)
     """For each action that fails, the first error and in how many sentences it does."""
 
-    def add(self, other: "Survey") -> None:
+    def add(self, other: Survey) -> None:
         self.sentences += other.sentences
         self.fired += other.fired
         for key, values in other.values.items():

@@ -7,7 +7,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from treerewrite.authoring.searching.validated_files import ValidatedFiles
 from treerewrite.corpus.chunks import Chunk, read_chunks
@@ -20,8 +20,6 @@ from treerewrite.ruleset import cache
 from treerewrite.ruleset.chunk_loop import Visitor, run_chunk
 from treerewrite.trees import fields
 from treerewrite.trees.sentence import Sentence
-
-Result = TypeVar("Result")
 
 UNBOUND = "(none)"
 _HEAD = "head"
@@ -76,7 +74,7 @@ class Tally:
         self.matches = self.sentences = 0
         self.groups: Counter[tuple[str, ...]] = Counter()
 
-    def add(self, other: "Tally") -> None:
+    def add(self, other: Tally) -> None:
         self.matches += other.matches
         self.sentences += other.sentences
         self.groups.update(other.groups)
@@ -156,7 +154,7 @@ class Query:
             for chunk in chunks:
                 yield from self._hits(chunk)
 
-    def map(
+    def map[Result](
         self,
         function: Callable[[Hit], Result],
         inputs: Inputs,
@@ -203,7 +201,7 @@ class Query:
             hit.matches.sort(key=_first_word)
         return found.hits
 
-    def _map(self, function: Callable[[Hit], Result], chunk: Chunk) -> list[Result]:
+    def _map[Result](self, function: Callable[[Hit], Result], chunk: Chunk) -> list[Result]:
         return [function(hit) for hit in self._hits(chunk)]
 
 

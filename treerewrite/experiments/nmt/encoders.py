@@ -30,7 +30,7 @@ class FactorEmbedding(nn.Module):
         super().__init__()
         widths = [shape.factor_embedding] * len(sizes)
         widths[0] = shape.embedding - sum(widths[1:])
-        self.tables = nn.ModuleList(map(nn.Embedding, sizes, widths))
+        self.tables = nn.ModuleList(map(nn.Embedding, sizes, widths, strict=False))
         for weights in self.parameters():
             nn.init.normal_(weights, std=0.2)
 

@@ -46,7 +46,7 @@ def train_and_translate(
     def tell(news: str) -> None:
         print(f"{name}: {news}", file=sys.stderr, flush=True)
 
-    lengths = list(map(pair_length, lines_of(plain), targets))[training]
+    lengths = list(map(pair_length, lines_of(plain), targets, strict=True))[training]
     history = train(
         model, pairs[training], lengths, pairs[dev], schedule, seed, folder / "checkpoint.pt", tell
     )

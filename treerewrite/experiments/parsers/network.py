@@ -163,11 +163,11 @@ class NetworkParser:
         totals = np.take_along_axis(candidates, best, 1)
         # A place that no candidate fills takes any allowed action; its total keeps it out of the way.
         best = np.where(np.isfinite(totals), best, allowed[::beam].argmax(1)[:, None])
-        parents, actions = np.divmod(best, width)
-        parents = (parents + beam * np.arange(count)[:, None]).ravel().astype(np.int32)
+        parents = (best // width + beam * np.arange(count)[:, None]).ravel().astype(np.int32)
+        actions = (best % width).ravel().astype(np.int32)
         states = states[parents]
-        states.advance(actions.ravel())
-        return states, _Step(view, choosing, parents, actions.ravel(), totals.ravel(), lost)
+        states.advance(actions)
+        return states, _Step(view, choosing, parents, actions, totals.ravel(), lost)
 
     def _beam_loss(self, batch: Batch, gold: Ints) -> Tensor:
         """Minus the log probability of the gold actions among the beam's, where they fall off it or end."""

@@ -99,12 +99,12 @@ class States:
         )
 
     @classmethod
-    def start(cls, batch: Batch, each: int = 1) -> "States":
+    def start(cls, batch: Batch, each: int = 1) -> States:
         sentence = np.repeat(np.arange(len(batch.trees), dtype=np.int32), each)
         rows = np.zeros((len(sentence), _RIGHT2 + 1, batch.width), np.int32)
         return cls(batch, sentence, np.zeros_like(sentence), np.ones_like(sentence), rows)
 
-    def __getitem__(self, chosen: Ints | slice) -> "States":
+    def __getitem__(self, chosen: Ints | slice) -> States:
         """Some of the states: copies for an array of positions, the states themselves for a slice."""
         return States(
             self.batch, *(part[chosen] for part in (self.sentence, self.depth, self.following, self.rows))

@@ -25,7 +25,7 @@ class Sample(NamedTuple):
     trees: list[Tree]
     table: Tensor
 
-    def pairs(self, start: int, stop: int | None = None) -> "Sample":
+    def pairs(self, start: int, stop: int | None = None) -> Sample:
         return Sample(self.trees[2 * start : stop and 2 * stop], self.table)
 
 

@@ -51,7 +51,7 @@ def train_and_test(
     seed: int,
     targets: dict[str, list[Path]],
     test_sentences: int,
-    rules: "RuleSet | None" = None,
+    rules: RuleSet | None = None,
 ) -> dict[str, Any]:
     """Train on a sample of the source that depends on the seed alone, rewritten if there are rules."""
     sample = _sample(source, sentences, seed)

@@ -82,7 +82,7 @@ class Correction:
                 yield from (Fault("order", word, other) for other in kept[:at] if image[other] > image[word])
             reached = max(reached, image[word])
 
-    def after(self, rewritten: Sentence) -> "Correction":
+    def after(self, rewritten: Sentence) -> Correction:
         """The correction once a copy of the sentence has been rewritten."""
         s, goal = rewritten, self.goal
         image = {word: fellow for word, fellow in self.image.items() if not word or s.head[word] >= 0}

@@ -100,7 +100,7 @@ class Family(NamedTuple):
         elif self.edit in ("lift", "lower"):
             yield ast.Change(dep, head=name_of(0 if self.edit == "lift" else SIBLING))
         elif self.edit == "add" and self.new:
-            settings = tuple(map(setting, self.new._fields, self.new))
+            settings = tuple(map(setting, self.new._fields, self.new, strict=True))
             yield ast.Add("new", settings, head, place=place)
             if self.leaders:
                 yield ast.Move(dep, ast.Place(False, "new"), phrase=True)
@@ -119,5 +119,5 @@ class Family(NamedTuple):
             elif self.marker == "mark":
                 yield ast.Change(name_of(SIBLING), (setting("deprel", "mark"),))
             elif self.new:
-                settings = tuple(map(setting, self.new._fields, self.new))
+                settings = tuple(map(setting, self.new._fields, self.new, strict=True))
                 yield ast.Add("new", settings, dep, place=ast.Place(False, dep, phrase=True))

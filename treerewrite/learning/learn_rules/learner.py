@@ -58,7 +58,7 @@ class Learned:
 
 def learn(
     source: Source,
-    target: "Source | None" = None,
+    target: Source | None = None,
     *,
     alignments: PathLike | Sequence[Links] | None = None,
     start_from: PathLike | None = None,
@@ -156,7 +156,7 @@ def _import_path(path: str, saved_as: PathLike | None) -> str:
 
 def _pairs(
     source: Treebank,
-    target: "Source | None",
+    target: Source | None,
     alignments: PathLike | Sequence[Links] | None,
     by_position: bool,
     most: int,

@@ -4,7 +4,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import count
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol
 
 import numpy as np
 from librt.vecs import vec
@@ -27,7 +27,7 @@ from treerewrite.trees.sentence import Sentence
 DRAWS = 3
 """How many unrelated targets each sentence is compared with."""
 Array = NDArray[Any]
-Numbers: TypeAlias = "array[int]"
+type Numbers = array[int]
 
 
 def numbers(values: Iterable[int] = ()) -> Numbers:

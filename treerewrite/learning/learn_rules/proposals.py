@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from treerewrite.learning.conditions import can_spell
 from treerewrite.learning.learn_rules.safety import Deletable, can_add
@@ -26,8 +26,6 @@ _NO_LABEL = ("root", "punct", "dep", "_")
 
 Kind = tuple[str, str]
 """A word's relation, without its subtype, and its tag."""
-Key = TypeVar("Key")
-Value = TypeVar("Value")
 
 
 class NewWord(NamedTuple):
@@ -137,7 +135,7 @@ def _leaders(targets: Sequence[Sentence]) -> dict[str, tuple[str, ...]]:
     return found
 
 
-def _commonest(
+def _commonest[Key, Value](
     counts: dict[Key, Counter[Value]], chances: Counter[object], most: int
 ) -> dict[Key, list[Value]]:
     return {

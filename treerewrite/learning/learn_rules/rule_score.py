@@ -56,8 +56,7 @@ def usual_gain(gains: Array) -> float:
 
 def merit(total: Array | float, squares: Array | float, count: Array | int, usual: float) -> Array:
     """From the sum of some gains, the sum of their squares and their number."""
-    worth: Array = (total - DOUBT * np.sqrt(squares) + PRIOR * usual) * count / (count + PRIOR)
-    return worth
+    return np.asarray((total - DOUBT * np.sqrt(squares) + PRIOR * usual) * count / (count + PRIOR))
 
 
 def is_sure(gains: Array) -> bool:

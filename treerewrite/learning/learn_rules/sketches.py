@@ -110,7 +110,7 @@ class Sketcher:
         word: int,
         heads: dict[int, int],
         labels: dict[int, int],
-        order: "Numbers | None" = None,
+        order: Numbers | None = None,
         third: int = 0,
     ) -> None:
         o = self.o

@@ -5,7 +5,7 @@ numpy takes longer to load than a small job takes to run, so only what gives an 
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 from treerewrite.errors import TreerewriteError
 from treerewrite.measures.edit_distance.kernel import Comparison
@@ -16,8 +16,8 @@ from treerewrite.trees.sentence import Sentence
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
-Array: TypeAlias = "NDArray[Any]"
-Indexes: TypeAlias = "ArrayLike | None"
+type Array = NDArray[Any]
+type Indexes = ArrayLike | None
 
 
 @dataclass(frozen=True, eq=False)

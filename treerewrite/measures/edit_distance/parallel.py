@@ -76,8 +76,8 @@ class Distance:
     shape: Shape
     paired_by: str
     ids: Sequence[str | None]
-    figures: "PairFigures"
-    before: "Distance | None" = None
+    figures: PairFigures
+    before: Distance | None = None
     effects: dict[str, Effect] | None = None
     """For "mean" and "normalised", if there were rules."""
     by_rule: list[RuleEffect] | None = None
@@ -153,7 +153,7 @@ def distance(
     by_position: bool = False,
     by_rule: bool = False,
     verify: int = 0,
-    costs: "Costs | None" = None,
+    costs: Costs | None = None,
     samples: int = SAMPLES,
     seed: int = 0,
 ) -> Distance:
@@ -204,7 +204,7 @@ class Trees:
         self.parallel_ids = [name for part in self._parts for name in part.parallel_ids]
         self.forest = joined([part.trees for part in self._parts], shape)
 
-    def pair(self, other: "Trees", by_position: bool) -> Pairing:
+    def pair(self, other: Trees, by_position: bool) -> Pairing:
         parallel_ids = self.parallel_ids, other.parallel_ids
         return pair_translations((self.ids, other.ids), parallel_ids, self.name, other.name, by_position)
 
@@ -238,7 +238,7 @@ class _Gauge:
     """The distances to the targets, kept up as steps change some of the source's sentences."""
 
     def __init__(
-        self, source: Trees, targets: _Targets, python: "tuple[Treebank, Treebank, Costs] | None"
+        self, source: Trees, targets: _Targets, python: tuple[Treebank, Treebank, Costs] | None
     ) -> None:
         self.source, self.targets, self.sizes = source, targets, source.forest.trees.sizes()
         self.costs = python[2] if python else None

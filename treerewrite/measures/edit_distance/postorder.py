@@ -146,7 +146,7 @@ class Postorder:
         self.words = extend(self.words, words)
         self.starts = append(self.starts, len(self.words))
 
-    def take_in(self, other: "Postorder") -> None:
+    def take_in(self, other: Postorder) -> None:
         """Add all the trees of another."""
         renamed = vec[i32]([MARK] * (len(other.codes) + 1))
         for label, code in other.codes.items():

@@ -16,7 +16,7 @@ class Node(NamedTuple):
 
     label: str | None
     word: Word | None
-    children: list["Node"]
+    children: list[Node]
 
 
 class Costs(NamedTuple):

@@ -27,7 +27,7 @@ class Read(NamedTuple):
     steps: list[Edited]
 
 
-def read_stages(shape: Shape, steps: "Sequence[RuleSet]", sentences: list[Sentence]) -> Read:
+def read_stages(shape: Shape, steps: Sequence[RuleSet], sentences: list[Sentence]) -> Read:
     ids = [sentence.sent_id for sentence in sentences]
     parallel_ids = [sentence.comment("parallel_id") for sentence in sentences]
     read = Read(ids, parallel_ids, prepare(sentences, shape), [])
@@ -39,7 +39,7 @@ def read_stages(shape: Shape, steps: "Sequence[RuleSet]", sentences: list[Senten
     return read
 
 
-def single_steps(rules: "RuleSet") -> "list[RuleSet]":
+def single_steps(rules: RuleSet) -> list[RuleSet]:
     """Each rule by itself. A `repeat` block stays whole, because its rules take turns."""
     from treerewrite.ruleset import RuleSet
 

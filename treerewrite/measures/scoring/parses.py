@@ -47,7 +47,7 @@ class Parse:
     def __reduce__(self) -> tuple[object, ...]:
         return Parse, (self.sent_id, self.tokens, self.forms, self.heads, self.relations, self.labels)
 
-    def with_arcs(self, heads: Sequence[int], relations: Sequence[str]) -> "Parse":
+    def with_arcs(self, heads: Sequence[int], relations: Sequence[str]) -> Parse:
         return Parse(self.sent_id, self.tokens, self.forms, vec[i64](heads), list(relations), self.labels)
 
     def listed_forms(self) -> list[str]:
@@ -60,10 +60,10 @@ class Parse:
             surface[first - 1 : last] = [form]
         return without_spaces("".join(surface))
 
-    def has_words_of(self, other: "Parse") -> bool:
+    def has_words_of(self, other: Parse) -> bool:
         return self.forms == other.forms and self.tokens == other.tokens
 
-    def shared_arcs(self, other: "Parse") -> tuple[int, int]:
+    def shared_arcs(self, other: Parse) -> tuple[int, int]:
         """Of two parses with the same words: how many have the same head, and how many the relation too."""
         attached = labelled = 0
         for at in range(len(self.heads)):

@@ -40,7 +40,7 @@ class Score:
     """For each length of chain, from 1."""
     mismatch: str | None
     """Where the texts differ, if they do."""
-    before: "Score | None" = None
+    before: Score | None = None
     """The same before the rules, if there were any."""
 
     @property
@@ -117,7 +117,7 @@ def attachment_scores(gold: Source, system: Source) -> Attachment:
     return attachment(_same_text(_read(treebank(gold), None)[0], _read(treebank(system), None)[0]))
 
 
-def _read(source: Treebank, rules: "RuleSet | None", label: str = "form") -> list[list[Parse]]:
+def _read(source: Treebank, rules: RuleSet | None, label: str = "form") -> list[list[Parse]]:
     stages = source.survey(partial(parses, Shape(label=label)), rules)
     return [list(chain.from_iterable(stage)) for stage in stages]
 

@@ -33,7 +33,7 @@ def usual_values(field: ast.Field) -> list[str]:
 class Domain:
     """`closed` says that a test names the values, rather than only ruling some out. None is "absent"."""
 
-    def __init__(self, field: ast.Field, tests: list[ast.Test], owner: "Domains") -> None:
+    def __init__(self, field: ast.Field, tests: list[ast.Test], owner: Domains) -> None:
         self.field = field
         self.name = str(field)
         self.tests = tests

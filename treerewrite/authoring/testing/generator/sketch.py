@@ -18,14 +18,14 @@ class Slot:
 
     __slots__ = ("brackets", "loose", "parent", "values")
 
-    def __init__(self, parent: "Slot | None" = None) -> None:
+    def __init__(self, parent: Slot | None = None) -> None:
         self.parent = parent
         self.loose = False
         """Its line would be as content with another head."""
         self.brackets: list[tuple[ast.Test, ...]] = []
         self.values: dict[str, str | None] = {}
 
-    def upwards(self) -> Iterator["Slot"]:
+    def upwards(self) -> Iterator[Slot]:
         """Itself, its head, and so on."""
         slot: Slot | None = self
         while slot:

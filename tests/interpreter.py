@@ -250,7 +250,7 @@ class Visit:
             if isinstance(operand, ast.ListName):
                 return {*map(see, own)} & {*map(see, self.file.lists[operand.name])}
             if isinstance(operand, ast.Literal):
-                start = see(operand.text) + ":"
+                start = (see(operand.text) + ":", see(operand.text) + "@")
                 return any(
                     see(o) == see(operand.text) or (operand.subtypes and see(o).startswith(start))
                     for o in own

@@ -14,6 +14,7 @@ from treerewrite.exports import on_first_use
 if TYPE_CHECKING:
     from treerewrite.authoring.searching import query
     from treerewrite.corpus.chunks import parse_text, read_sentences
+    from treerewrite.corpus.reading_options import reading
     from treerewrite.formats.export import export
     from treerewrite.learning import infer, learn
     from treerewrite.measures import distance, jaccard, score, stats
@@ -27,13 +28,14 @@ __version__ = "0.1.0"
 __all__ = [
     "ActionError", "DataError", "Report", "RuleError", "RuleSet", "Sentence", "TreerewriteError", "Word",
     "compile", "distance", "export", "infer", "jaccard", "learn", "load", "parse_text", "query",
-    "read_sentences", "score", "stats",
+    "read_sentences", "reading", "score", "stats",
 ]  # fmt: skip
 __getattr__ = on_first_use(
     __name__,
     {
         "authoring.searching": "query",
         "corpus.chunks": "parse_text read_sentences",
+        "corpus.reading_options": "reading",
         "formats.export": "export",
         "learning": "infer learn",
         "measures": "distance jaccard score stats",

@@ -14,6 +14,7 @@ from importlib.machinery import ModuleSpec, SourceFileLoader
 MODULES = (
     "trees.layout", "trees.scanning", "trees.symbols", "trees.cells", "trees.nodes", "trees.phrase_index",
     "trees.tree", "trees.numbering", "trees.enhanced", "trees.sentence", "trees.reader", "trees.spacing",
+    "trees.tokens", "trees.markers",
     "trees.references", "trees.writer", "trees.projectivity", "trees.tokenlists",
     "matcher.parts", "matcher.state", "matcher.values", "matcher.text_tests", "matcher.conditions",
     "matcher.candidates", "matcher.word_index", "matcher.steps", "matcher.actions", "matcher.program",

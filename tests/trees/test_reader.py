@@ -144,7 +144,6 @@ def test_wrong_bytes_in_a_named_encoding(tmp_path):
         ("1 a _ X _ _ 0 root _ _\n2 b _ X _ _ 3 dep _ _\n3 c _ X _ _ 2 dep _ _", 2, "cycle: 2 -> 3 -> 2"),
         ("1 a _ X _ _ 2 dep _ _\n2 b _ X _ _ 1 dep _ _", 1, "no root"),
         ("1-3 ab _ _ _ _ _ _ _ _\n1 a _ X _ _ 0 root _ _\n2 b _ X _ _ 1 dep _ _", 1, "range ends at 3"),
-        ("1 a _ _ _ _ _ _ _ _\n2 b _ _ _ _ _ _ _ _", 1, "unparsed"),
         ("0.1 a _ _ _ _ _ _ _ _", 1, "no words"),
         ("1 a _ X _ _ 0 root _ _\n# sent_id = next", 2, "blank line missing"),
     ],

@@ -82,7 +82,7 @@ TOKEN = table("""
         ("head x [upos=PUNCT]; DELETE x", "1 2-3 2 3 4", "geht zum Haus"),
         ("head x [upos=DET]; DELETE x", "1 2 3 4", "geht zu, Haus"),
         ("head x [upos=ADP]; DELETE x", "1 2 3 4", "geht dem, Haus"),
-        ("head x [upos=DET]; CHANGE x [form=der]", "1 2 3 4 5", "geht zu der, Haus"),
+        ("head x [upos=DET]; CHANGE x [form=der]", "1 2-3 2 3 4 5", "geht zum, Haus"),
         ("head x [upos=DET]; ADD [head=x]", "1 2 3 4 5 6", "geht zu DUMMY dem, Haus"),
         ("head x [upos=DET]; word y [upos=ADP]; MOVE x before y", "1 2 3 4 5", "geht dem zu, Haus"),
         ("head x [upos=DET]; CHANGE x [!misc.SpaceAfter]", "1 2-3 2 3 4 5", "geht zum , Haus"),
@@ -114,7 +114,7 @@ GRAPH = table("""
         ("head x [form=sun]; CHANGE x [deprel=obj]", "2:advmod 2:nsubj|5:nsubj 0:root 4:case 2:conj 2:obj|3.1:obl:in 2:conj"),
         ("head x [form=sun]; word y [form=sings]; CHANGE x [head=y]", "2:advmod 2:nsubj|5:nsubj 0:root 4:case 2:conj 3.1:obl:in|5:obl:in 2:conj"),
         ("head x [form=sings]; DELETE x", "2:advmod 2:nsubj 0:root 4:case 2:conj 2:obl:in|3.1:obl:in"),
-        ("head x [form=in]; DELETE x", "2:advmod 2:nsubj|4:nsubj 0:root 2:conj 2:obl:in|2.1:obl:in 2:conj"),
+        ("head x [form=in]; DELETE x", "2:advmod 2:nsubj|4:nsubj 0:root 2:conj 2:obl|2.1:obl 2:conj"),
         ("head x [form=sun]; ADD [head=x, deprel=det]", "2:advmod 2:nsubj|6:nsubj 0:root 5:case 2:conj 5:det 2:obl:in|3.1:obl:in 2:conj"),
     ],
 )  # fmt: skip

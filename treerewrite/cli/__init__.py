@@ -9,7 +9,8 @@ import click
 
 from treerewrite import __version__, engine
 from treerewrite.cli import streams
-from treerewrite.cli.options import show_error
+from treerewrite.cli.options import note, show_error
+from treerewrite.corpus.reading_options import reading
 from treerewrite.errors import TreerewriteError, did_you_mean
 from treerewrite.file_guard import FileClash, guarding
 
@@ -77,6 +78,7 @@ def _show_version(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
 @click.pass_context
 def cli(ctx: click.Context) -> None:
     """Rewrite, search and compare Universal Dependencies trees."""
+    ctx.with_resource(reading(tell=note))
     if ctx.invoked_subcommand not in _READ_WHAT_THEY_WRITE:
         ctx.with_resource(guarding())
 

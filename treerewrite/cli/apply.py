@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Literal
 
 import click
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     help="At a bad sentence or a failed action: stop (the default), or copy it unchanged and go on.",
 )
 @options.encoding_option
+@options.recursive_option
 @options.jobs_option
 @click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")
 def command(
@@ -62,7 +64,9 @@ def command(
         raise click.UsageError("Give only one of -o, --in-place and --output-dir.")
     compiled = options.load_rules(rules, only, skip)
     files = options.input_files(inputs)
-    tasks = _each_by_itself(files, output_dir) if in_place or output_dir is not None else [(files, output)]
+    tasks = [(files, output)]
+    if in_place or output_dir is not None:
+        tasks = _each_by_itself(inputs or files, output_dir)
     total = Report(compiled.names)
     with options.progress_bar("Rewriting", options.total_bytes(files)) as progress, all_or_none() as drafts:
         for sources, target in tasks:
@@ -84,19 +88,22 @@ def command(
         options.print_json(total.as_json(), err=True)
     elif stats:
         _show_counts(total)
+    if total.unfinished and not as_json:
+        note = f"{total.unfinished:,} of {total.sentences:,} sentences have no whole tree: a HEAD is '_'."
+        click.echo(note, err=True)
     if total.kept and not as_json:
         click.echo(
             f"{total.kept:,} of {total.sentences:,} sentences were kept unchanged after an error.", err=True
         )
 
 
-def _each_by_itself(files: list[str], folder: str | None) -> list[tuple[list[str], str | None]]:
-    if "-" in files:
+def _each_by_itself(inputs: Sequence[str], folder: str | None) -> list[tuple[list[str], str | None]]:
+    if "-" in inputs:
         raise click.UsageError("--in-place and --output-dir need files, not standard input.")
     sources: dict[str, str] = {}
     tasks: list[tuple[list[str], str | None]] = []
-    for file in files:
-        target = file if folder is None else os.path.join(folder, os.path.basename(file))
+    for file, name in _named_files(inputs):
+        target = file if folder is None else os.path.join(folder, name)
         real, earlier = os.path.realpath(file), sources.get(os.path.realpath(target))
         if earlier is None:
             sources[os.path.realpath(target)] = real
@@ -106,8 +113,16 @@ def _each_by_itself(files: list[str], folder: str | None) -> list[tuple[list[str
     if folder is not None:
         for target in sources.keys() & sources.values():
             raise click.UsageError(f"--output-dir would replace the input {target}. --in-place does that.")
-        os.makedirs(folder, exist_ok=True)
+        for target in sources:
+            os.makedirs(os.path.dirname(target), exist_ok=True)
     return tasks
+
+
+def _named_files(inputs: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Each file, with its path from the folder that was named, so that subfolders keep their shape."""
+    for named in inputs:
+        for file in options.input_files([named]):
+            yield file, os.path.basename(file) if file == named else os.path.relpath(file, named)
 
 
 def _report_kept(error: SentenceError) -> None:
@@ -122,4 +137,6 @@ def _show_counts(report: Report) -> None:
     lines.append(
         f"{report.changed:,} of {report.sentences:,} sentences changed ({report.words:,} words read)."
     )
+    if report.dissolved:
+        lines.append(f"Multiword tokens that were dissolved into their words: {report.dissolved:,}.")
     click.echo("\n".join(lines), err=True)

@@ -11,7 +11,7 @@ from treerewrite.errors import RuleError
 @rule_files.corpus_option
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @options.json_option
-@options.encoding_option
+@options.corpus_options
 @options.jobs_option
 def command(
     paths: tuple[str, ...],

@@ -3,7 +3,7 @@
 import click
 
 from treerewrite.cli.options import (
-    encoding_option,
+    corpus_options,
     input_files,
     inputs_argument,
     jobs_option,
@@ -16,7 +16,7 @@ from treerewrite.cli.options import (
 @click.command(epilog="Example: treerewrite deprojectivise parsed.conllu -o final.conllu")
 @inputs_argument
 @output_option
-@encoding_option
+@corpus_options
 @jobs_option
 def command(inputs: tuple[str, ...], output: str | None, encoding: str, jobs: int | None) -> None:
     """Put back the arcs that `projectivise` lifted.

@@ -37,7 +37,7 @@ _KINDS = ("text", "html", "json")
 @options.only_option
 @options.skip_option
 @options.json_option
-@options.encoding_option
+@options.corpus_options
 @options.jobs_option
 @click.pass_context
 def command(
@@ -100,7 +100,7 @@ def command(
     if kind == "html":
         click.echo(_summary(run, rule, None), err=True)
     for failure in run.failures if kind != "json" else ():
-        click.echo(f"error: {failure}", err=True)
+        options.show_error(failure)
     context.exit(bool(run.failures))
 
 
@@ -154,6 +154,8 @@ def _summary(run: DryRun, rule: str | None, shown: int | None) -> str:
         aligned([["rule", "matches", "sentences"], *rows])
     ]
     lines.append(f"{report.changed:,} of {counted(report.sentences, 'sentence')} would change.")
+    if report.dissolved:
+        lines.append(f"{counted(report.dissolved, 'multiword token')} would be dissolved.")
     if report.kept:
         lines.append(f"An action fails in {counted(report.kept, 'sentence')}.")
     if shown and shown < (report.sentences_matched[rule] if rule else report.changed):

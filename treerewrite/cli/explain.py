@@ -26,7 +26,7 @@ from treerewrite.errors import TreerewriteError
 @options.only_option
 @options.skip_option
 @options.json_option
-@options.encoding_option
+@options.corpus_options
 def command(
     rules: str,
     inputs: tuple[str, ...],

@@ -6,7 +6,7 @@ import click
 
 from treerewrite.cli.options import (
     Count,
-    encoding_option,
+    corpus_options,
     input_files,
     inputs_argument,
     jobs_option,
@@ -47,7 +47,7 @@ _FORMATS = ("text", "factors", "marian", "brackets", "actions", "chains", "jsonl
 @click.option("--no-subtypes", is_flag=True, help="Write nsubj for nsubj:pass.")
 @click.option("--vocabulary", metavar="FILE", help="Also write the .fsv file that Marian needs.")
 @output_option
-@encoding_option
+@corpus_options
 @jobs_option
 def command(
     inputs: tuple[str, ...],

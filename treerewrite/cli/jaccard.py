@@ -38,10 +38,10 @@ def command(
         result = jaccard(first, second, rules=compiled, as_published=as_published)
     for name, size in zip((first.name, second.name), result.sizes, strict=True):
         if result.jaccard is not None and size < FEW_FEATURES:
-            measuring.note(f"{name} has {size or 'no'} features, too few to judge the language by.")
+            options.note(f"{name} has {size or 'no'} features, too few to judge the language by.")
     if as_json:
         if result.jaccard is None:
-            measuring.note("the index is undefined: neither side has any features.")
+            options.note("the index is undefined: neither side has any features.")
         options.print_json(result.as_dict())
         return
 

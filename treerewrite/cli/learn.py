@@ -28,7 +28,7 @@ from treerewrite.cli import measuring, options
     "--seed", type=click.IntRange(min=0), default=0, metavar="N", help="For all that is drawn at random."
 )
 @measuring.by_position_option
-@options.encoding_option
+@options.corpus_options
 @options.json_option
 def command(
     source: str,

@@ -52,7 +52,7 @@ def command(
     if result.before and result.change:
         tables = {"before": result.before, "after": result.values, "change": result.change}
     if any(None in row for row in result.values):
-        measuring.note("the index is undefined where neither treebank has any features.")
+        options.note("the index is undefined where neither treebank has any features.")
     if csv is not None:
         staged = len(tables) > 1
         rows: list[list[object]] = [[*["stage"] * staged, "source", *result.names]]

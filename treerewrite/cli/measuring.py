@@ -34,7 +34,7 @@ def rules_options[Command: Callable[..., Any]](side: str) -> Callable[[Command],
     )
 
 
-reading_options = _together(options.encoding_option, options.jobs_option, options.json_option)
+reading_options = _together(options.corpus_options, options.jobs_option, options.json_option)
 as_published_option = click.option(
     "--as-published", is_flag=True, help="Count '_' as a feature too, as Ponti et al. (2018) did."
 )
@@ -94,9 +94,3 @@ def treebanks(names: Sequence[str], encoding: str, jobs: int | None) -> Iterator
         raise click.UsageError("Standard input can stand for only one input.")
     with options.progress_bar("Measuring", options.total_bytes(names)) as progress:
         yield [Treebank(name, encoding=encoding, jobs=jobs, progress=progress) for name in names]
-
-
-def note(text: str) -> None:
-    from treerewrite.text_width import printable
-
-    click.echo(f"note: {printable(text)}", err=True)

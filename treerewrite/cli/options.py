@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from treerewrite import file_guard
+from treerewrite.corpus import reading_options
 from treerewrite.corpus.archives import without_ending
 from treerewrite.errors import RuleError, TreerewriteError
 from treerewrite.text_width import printable
@@ -33,6 +34,34 @@ force_option = click.option("--force", is_flag=True, help="Replace the output if
 encoding_option = click.option(
     "--encoding", default="utf-8", metavar="NAME", help="The encoding of the input, if it is not UTF-8."
 )
+
+
+def _read_subfolders(context: click.Context, parameter: click.Parameter, wanted: bool) -> None:
+    reading_options.current().recursive = wanted
+
+
+def _keep_going(context: click.Context, parameter: click.Parameter, choice: str) -> None:
+    reading_options.current().keeps_going = choice == "keep"
+
+
+recursive_option = click.option(
+    "--recursive", is_flag=True, expose_value=False, callback=_read_subfolders, help="Read subfolders too."
+)
+_on_error_option = click.option(
+    "--on-error",
+    type=click.Choice(["stop", "keep"]),
+    default="stop",
+    expose_value=False,
+    callback=_keep_going,
+    help="At a bad sentence: stop (the default), or name it and keep going.",
+)
+
+
+def corpus_options[Command: Callable[..., Any]](command: Command) -> Command:
+    """How CoNLL-U input is read. Only `encoding` is passed to the command."""
+    return encoding_option(recursive_option(_on_error_option(command)))
+
+
 jobs_option = click.option(
     "-j",
     "--jobs",
@@ -82,6 +111,10 @@ def show_error(error: TreerewriteError | OSError) -> None:
         click.echo(error, err=True)
     else:  # The message may quote a corpus.
         click.echo("\n".join(map(printable, f"error: {error}".split("\n"))), err=True)
+
+
+def note(text: str) -> None:
+    click.echo(f"note: {printable(text)}", err=True)
 
 
 def load_rules(name: str, only: Sequence[str] = (), skip: Sequence[str] = ()) -> RuleSet:

@@ -17,7 +17,7 @@ _CORPUS_ENDINGS = (".conllu", ".conll", ".conllup", ".cupt", *archives.ENDINGS)
 @click.option("--by-position", is_flag=True, help="Pair its sentences by position, whatever their sent_id.")
 @click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="By default 7457, or any free one.")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
-@options.encoding_option
+@options.corpus_options
 def command(
     paths: tuple[str, ...],
     target: str | None,

@@ -3,7 +3,7 @@
 import click
 
 from treerewrite.cli.options import (
-    encoding_option,
+    corpus_options,
     input_files,
     inputs_argument,
     jobs_option,
@@ -23,7 +23,7 @@ from treerewrite.cli.options import (
     help="What the labels record. 'exact' can always be undone, and 'none' never.",
 )
 @output_option
-@encoding_option
+@corpus_options
 @jobs_option
 def command(
     inputs: tuple[str, ...], scheme: str, output: str | None, encoding: str, jobs: int | None

@@ -39,7 +39,7 @@ def command(
     with measuring.treebanks([target, *candidates], encoding, jobs) as (goal, *sources):
         ranking = rank(goal, sources, rules=compiled, **settings)
     if ranking.target.too_few_features:
-        measuring.note(
+        options.note(
             f"the target has {ranking.target.features or 'no'} features, too few to judge by. "
             "Try --measure klcpos3."
         )

@@ -68,7 +68,7 @@ def command(
     stages = {"before": result.before, "after": result} if result.before else {"score": result}
     for name, stage in stages.items():
         if stage.mismatch:
-            measuring.note(
+            options.note(
                 f"UAS and LAS are undefined{f' {name} the rules' if result.before else ''}: {stage.mismatch}."
             )
     if as_json:

@@ -39,7 +39,7 @@ _KINDS = ("text", "tree", "conllu", "tsv", "json")
 @options.limit_option("Show the first N sentences, or rows of a table.")
 @click.option("--features", is_flag=True, help="Show lemmas and features in trees.")
 @options.output_option
-@options.encoding_option
+@options.corpus_options
 @options.jobs_option
 def command(
     pattern: str,

@@ -33,7 +33,7 @@ _MOST_IN_A_PICTURE = 100
     "--direction", type=click.Choice(["ltr", "rtl"]), help="Lay diagrams out this way, whatever the script."
 )
 @options.output_option
-@options.encoding_option
+@options.corpus_options
 def command(
     inputs: tuple[str, ...],
     wanted: tuple[str, ...],

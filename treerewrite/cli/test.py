@@ -22,7 +22,7 @@ from treerewrite.cli import options, rule_files
 )
 @click.option("--seed", type=int, default=0, metavar="N", help="Another number gives other trees.")
 @options.json_option
-@options.encoding_option
+@options.corpus_options
 @options.jobs_option
 def command(
     paths: tuple[str, ...],

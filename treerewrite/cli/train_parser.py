@@ -7,7 +7,7 @@ import click
 
 from treerewrite.cli.options import (
     Count,
-    encoding_option,
+    corpus_options,
     input_files,
     inputs_argument,
     json_option,
@@ -47,7 +47,7 @@ _LINES = {
     help="Keep every Nth sentence out of training, and report accuracy on those.",
 )
 @click.option("--unvowel", is_flag=True, help="Take Arabic and Hebrew vowel signs out of forms and lemmas.")
-@encoding_option
+@corpus_options
 @json_option
 def command(
     inputs: tuple[str, ...],
@@ -71,7 +71,7 @@ def command(
     from treerewrite.formats.training import NONE, PRESETS, Recipe, train_model, unvowelled
 
     def read(name: str) -> list[Sentence]:
-        return [unvowelled(s) if unvowel else s for s in read_sentences(name, encoding)]
+        return [unvowelled(s) if unvowel else s for s in read_sentences(name, encoding, whole_trees=True)]
 
     if parser == NONE:
         raise click.UsageError("A model needs a parser.")

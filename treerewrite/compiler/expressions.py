@@ -1,6 +1,5 @@
 """Compiling tests into conditions, and values into the objects that read them."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import assert_never
 
@@ -8,7 +7,7 @@ from treerewrite.compiler import optimiser
 from treerewrite.language import syntax as ast
 from treerewrite.matcher import conditions, values
 from treerewrite.matcher.conditions import Condition
-from treerewrite.matcher.text_tests import Accepted, CellTest
+from treerewrite.matcher.text_tests import Accepted, CellTest, Regex
 from treerewrite.trees import fields
 
 Slots = Mapping[str, int]
@@ -39,6 +38,12 @@ class Expressions:
     def __init__(self, file: ast.RuleFile) -> None:
         self.file = file
         self._cell_tests: dict[tuple[object, ...], CellTest] = {}
+        self._loose_tables: set[str] = set()
+
+    def start_rule(self, rule: ast.Rule) -> None:
+        """A rule that finds a word among a table's keys with `~` looks it up in the same way."""
+        tests = [test for line in ast.all_lines(rule.pattern) for test in line.tests() if test.loose]
+        self._loose_tables = {o.name for test in tests for o in test.operands if isinstance(o, ast.ListName)}
 
     def brackets(self, brackets: Iterable[Iterable[ast.Test]], slot: int, slots: Slots) -> list[Condition]:
         """The conditions of a line's brackets, any one of which must hold."""
@@ -73,16 +78,17 @@ class Expressions:
         if not test.operands:
             return None
         texts: set[str] = set()
-        prefixes, regexes = [], []
+        prefixes: list[str] = []
+        regexes = []
         for operand in test.operands:
             if isinstance(operand, ast.Literal):
                 texts.add(str(operand.text))
                 if operand.subtypes:
-                    prefixes.append(operand.text + ":")
+                    prefixes += [operand.text + ":", operand.text + "@"]
             elif isinstance(operand, ast.ListName):
                 texts |= self.file.lists[operand.name]
             elif isinstance(operand, ast.Regex):
-                regexes.append(re.compile(operand.pattern))
+                regexes.append(Regex(operand.pattern))
         if test.loose:
             texts, prefixes = set(map(fields.fold, texts)), list(map(fields.fold, prefixes))
         return Accepted(frozenset(texts), tuple(prefixes), regexes, test.loose)
@@ -98,7 +104,9 @@ class Expressions:
             case ast.Text():
                 return values.Joined([self.value(part, slots) for part in value.parts])
             case ast.Call(name, argument) if name in self.file.tables:
-                return values.Lookup(self.file.tables[name], self.value(argument, slots))
+                return values.Lookup(
+                    self.file.tables[name], self.value(argument, slots), name in self._loose_tables
+                )
             case ast.Call(name, argument):
                 return values.Recased(name.lower(), self.value(argument, slots))
             case _:

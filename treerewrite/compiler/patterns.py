@@ -1,6 +1,5 @@
 """Compiling a pattern into a search that lists its matches at one word, and a check of one at its turn."""
 
-import re
 from collections.abc import Iterator
 from typing import assert_never
 
@@ -23,6 +22,7 @@ from treerewrite.matcher.candidates import Candidates
 from treerewrite.matcher.conditions import Condition
 from treerewrite.matcher.state import HEAD_SLOT
 from treerewrite.matcher.steps import Step
+from treerewrite.matcher.text_tests import Regex
 
 _SLOW_TEST = 10
 """How many tries it counts as to compare a word with another word's fields or phrase."""
@@ -208,9 +208,9 @@ def _captures(bracket: tuple[ast.Test, ...], slot: int, wanted: set[str]) -> lis
     for test in bracket:
         for operand in test.operands:
             if isinstance(operand, ast.Regex) and not test.negated:
-                regex = re.compile(operand.pattern)
+                regex = Regex(operand.pattern)
                 place = (None, str(test.field.name)) if test.field.kind == "comment" else address(test.field)
-                found += [Capture(name, regex, slot, *place) for name in regex.groupindex if name in wanted]
+                found += [Capture(name, regex, slot, *place) for name in operand.groups if name in wanted]
     return found
 
 

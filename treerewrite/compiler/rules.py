@@ -49,6 +49,7 @@ class _Compiler:
 
     def _rule(self, rule: ast.Rule) -> Rule:
         scope = Scope()
+        self.expressions.start_rule(rule)
         pattern = self._pattern(rule, scope)
         actions = [compile_action(action, scope, self.expressions) for action in rule.actions]
         self.most_slots = max(self.most_slots, scope.new_slot())

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
+from treerewrite.corpus.screening import screened
 from treerewrite.corpus.sources import PIECE_BYTES, Inputs, Progress, expand, read_pieces, shown
 from treerewrite.errors import DataError, TreerewriteError
 from treerewrite.trees import faults
@@ -27,10 +28,15 @@ class Chunk(NamedTuple):
     line: int
     data: bytes
     layout: Layout
+    whole_trees: bool = False
+    lenient: bool = False
+    """These two are the reader's."""
 
     def reader(self) -> Reader:
         data = _RETURNS.sub(b"\n", self.data) if b"\r" in self.data else self.data
-        return Reader(data, self.layout, self.file, self.line)
+        reader = Reader(data, self.layout, self.file, self.line)
+        reader.whole_trees, reader.lenient = self.whole_trees, self.lenient
+        return reader
 
     def sentences(self) -> list[Sentence]:
         """The trees. Comments that stand by themselves are passed over."""
@@ -42,21 +48,26 @@ def chunk_of(sentence: Sentence) -> Chunk:
     return Chunk(sentence.file, sentence.line, sentence.block + b"\n\n", sentence.layout)
 
 
-def read_chunks(inputs: Inputs, encoding: str = "utf-8", progress: Progress | None = None) -> Iterator[Chunk]:
+def read_chunks(
+    inputs: Inputs, encoding: str = "utf-8", progress: Progress | None = None, whole_trees: bool = False
+) -> Iterator[Chunk]:
     """The chunks of files, folders or standard input ("-"), in order."""
-    names = expand(inputs)
-    return chain.from_iterable(cut(read_pieces(name, encoding, progress), shown(name)) for name in names)
+    files = (cut(read_pieces(name, encoding, progress), shown(name)) for name in expand(inputs))
+    return screened(chain.from_iterable(files), whole_trees)
 
 
 def text_chunks(text: str, name: str = "<text>") -> Iterator[Chunk]:
     """The chunks of CoNLL-U that is already in memory."""
     starts = range(0, len(text), PIECE_BYTES)
-    return cut((text[at : at + PIECE_BYTES].encode(errors="surrogatepass") for at in starts), name)
+    return screened(cut((text[at : at + PIECE_BYTES].encode(errors="surrogatepass") for at in starts), name))
 
 
-def read_sentences(inputs: Inputs, encoding: str = "utf-8") -> Iterator[Sentence]:
+def read_sentences(
+    inputs: Inputs, encoding: str = "utf-8", *, whole_trees: bool = False
+) -> Iterator[Sentence]:
     """The trees of files, folders or standard input, one at a time."""
-    return (s for chunk in read_chunks(inputs, encoding) for s in iter(chunk.reader().read, None) if s.size)
+    chunks = read_chunks(inputs, encoding, None, whole_trees)
+    return (s for chunk in chunks for s in iter(chunk.reader().read, None) if s.size)
 
 
 def parse_text(text: str, name: str = "<text>") -> list[Sentence]:

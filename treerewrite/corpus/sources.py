@@ -2,10 +2,13 @@
 
 import codecs
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
+from itertools import islice
 
+from treerewrite.corpus import reading_options
 from treerewrite.corpus.archives import ending_of, through_archive, without_ending
 from treerewrite.errors import DataError, TreerewriteError
 from treerewrite.file_guard import STANDARD as STANDARD
@@ -18,6 +21,7 @@ Progress = Callable[[int], None]
 """Told how many more bytes of the files have been read."""
 
 PIECE_BYTES = 1 << 18
+_TREEBANK_ENDING = re.compile(r"\.(conll[\w-]*|cupt)$", re.IGNORECASE)
 
 
 def expand(inputs: Inputs) -> list[str]:
@@ -26,10 +30,7 @@ def expand(inputs: Inputs) -> list[str]:
     for path in [inputs] if isinstance(inputs, str | os.PathLike) else inputs:
         name = os.fspath(path)
         if name != STANDARD and os.path.isdir(name):
-            inside = [entry for entry in sorted(os.listdir(name)) if _is_treebank(entry)]
-            if not inside:
-                raise TreerewriteError(f"the folder {name} has no .conllu files")
-            files += [os.path.join(name, entry) for entry in inside]
+            files += _files_of(name)
         elif name == STANDARD or os.path.exists(name):
             files.append(name)
         else:
@@ -37,8 +38,43 @@ def expand(inputs: Inputs) -> list[str]:
     return files
 
 
-def _is_treebank(name: str) -> bool:
-    return not name.startswith(".") and without_ending(name).lower().endswith(".conllu")
+def _files_of(folder: str) -> list[str]:
+    options = reading_options.current()
+    files, other_endings, subfolders = [], [], []
+    for path in _treebank_files(folder, options.recursive):
+        if os.path.isdir(path):
+            subfolders.append(path)
+        elif without_ending(path).lower().endswith(".conllu"):
+            files.append(path)
+        else:
+            other_endings.append(path)
+    notes = []
+    if subfolders:
+        notes.append(f"left out: {_some(subfolders)}. Add --recursive to read subfolders")
+    if other_endings:
+        notes.append(f"left out: {_some(other_endings)}. A file that does not end in .conllu must be named")
+    if not files:
+        raise TreerewriteError("; ".join([f"the folder {folder} has no .conllu files", *notes]))
+    for note in notes:
+        options.tell(note)
+    return files
+
+
+def _treebank_files(folder: str, recursive: bool) -> Iterator[str]:
+    """Without `recursive`, a subfolder that has any stands for them. Links to folders are not followed."""
+    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+        if entry.name.startswith("."):
+            continue
+        if not entry.is_dir():
+            if _TREEBANK_ENDING.search(without_ending(entry.name)):
+                yield entry.path
+        elif not entry.is_symlink() and os.access(entry, os.R_OK | os.X_OK):
+            inside = _treebank_files(entry.path, True)
+            yield from inside if recursive else [entry.path for _ in islice(inside, 1)]
+
+
+def _some(paths: list[str]) -> str:
+    return ", ".join(paths[:3]) + (f" and {len(paths) - 3:,} more" if len(paths) > 3 else "")
 
 
 def shown(name: str) -> str:

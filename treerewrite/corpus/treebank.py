@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from treerewrite.corpus.chunks import Chunk, read_chunks
 from treerewrite.corpus.parallel import map_in_order
+from treerewrite.corpus.screening import screened
 from treerewrite.corpus.sources import Inputs, Progress, expand, shown
 from treerewrite.errors import TreerewriteError
 from treerewrite.trees.sentence import Sentence
@@ -41,33 +42,45 @@ class Treebank:
         self.paths: list[str] = [os.fspath(item) for item in items] if in_files else []
         self.name = name or ", ".join(map(shown, self.paths)) or "<sentences>"
         self.encoding, self.jobs, self.progress = encoding, jobs if in_files else 1, progress
-        self._kept: list[Chunk | list[Sentence]] | None = None
-        if not in_files:
-            self._kept = [[sentence for sentence in map(_sentence, items) if sentence.size]]
+        self._kept: list[Chunk] | None = None
+        self._in_memory = None if in_files else [s for s in map(_sentence, items) if s.size]
 
-    def parts(self) -> Iterable[Chunk | list[Sentence]]:
-        return read_chunks(self.paths, self.encoding, self.progress) if self._kept is None else self._kept
+    def parts(self, whole_trees: bool = True) -> Iterable[Chunk | list[Sentence]]:
+        """With `whole_trees`, a sentence is bad if a word in it has no head yet."""
+        if self._in_memory is not None:
+            for sentence in self._in_memory if whole_trees else ():
+                sentence.require_tree()
+            return [self._in_memory]
+        if self._kept is not None:
+            return screened(self._kept, whole_trees)
+        return read_chunks(self.paths, self.encoding, self.progress, whole_trees)
 
     def keep(self) -> None:
         """Get ready to be read twice: what comes through a pipe is then held in memory."""
         if self._kept is None and not all(map(os.path.isfile, expand(self.paths))):
-            self._kept = list(self.parts())
+            self._kept = list(read_chunks(self.paths, self.encoding, self.progress))
 
-    def map[Found](self, collect: Callable[[list[Sentence]], Found]) -> list[Found]:
+    def map[Found](self, collect: Callable[[list[Sentence]], Found], whole_trees: bool = True) -> list[Found]:
         """What `collect` finds in each batch of sentences, on workers if there are many.
 
         It must pickle, and may edit the sentences.
         """
-        results = list(map_in_order(partial(_collect, collect), self.parts(), self.jobs))
+        results = list(map_in_order(partial(_collect, collect), self.parts(whole_trees), self.jobs))
         if not any(has_sentences for has_sentences, _ in results):
             raise TreerewriteError(f"{self.name} has no sentences")
         return [found for _, found in results]
 
     def survey[Found](
-        self, collect: Callable[[list[Sentence]], Found], rules: Rewriting | None = None
+        self,
+        collect: Callable[[list[Sentence]], Found],
+        rules: Rewriting | None = None,
+        whole_trees: bool = True,
     ) -> list[list[Found]]:
         """What `collect` finds in each batch: one list without rules, and with them a second for after."""
-        return [list(stage) for stage in zip(*self.map(partial(_stages, collect, rules)), strict=True)]
+        return [
+            list(stage)
+            for stage in zip(*self.map(partial(_stages, collect, rules), whole_trees), strict=True)
+        ]
 
     def sentences(self) -> Iterator[Sentence]:
         return chain.from_iterable(_batch(part) for part in self.parts())

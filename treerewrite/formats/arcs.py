@@ -49,7 +49,7 @@ def _change_files(
 ) -> None:
     files = expand(inputs)
     written_as = encoding_of_rewrite(files, output, encoding)
-    chunks = of_one_layout(read_chunks(files, encoding, progress))
+    chunks = of_one_layout(read_chunks(files, encoding, progress, whole_trees=True))
     write_each(output, partial(_change_chunk, change), chunks, jobs, written_as)
 
 

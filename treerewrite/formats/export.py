@@ -38,7 +38,7 @@ def export(
     writer = Writer(writer) if isinstance(writer, str) else writer
     if vocabulary and writer.to != "marian":
         raise TreerewriteError("--vocabulary is only for --to marian")
-    chunks = read_chunks(inputs, encoding, progress)
+    chunks = read_chunks(inputs, encoding, progress, whole_trees=writer.to != "text")
     lines_of = partial(_export_chunk, writer, rule_set(rules))
     if not vocabulary:
         write_each(output, lines_of, chunks, jobs)
@@ -68,10 +68,13 @@ def read_back(
 
 def _export_chunk(writer: Writer, rules: RuleSet | None, chunk: Chunk) -> bytes:
     lines = []
-    for sentence in chunk.sentences():
+    for sentence in iter(chunk.reader().read, None):
+        if sentence.fault:  # It keeps its line, so that parallel files stay parallel.
+            sentence = build_sentence([EMPTY_LINE])
         if rules is not None and not is_empty_line(sentence):
             rules.run(sentence)
-        lines.append(writer(sentence))
+        if sentence.size:
+            lines.append(writer(sentence))
     return "\n".join([*lines, ""]).encode()
 
 

@@ -1,7 +1,6 @@
 """From Lark's parse tree to the syntax tree. Mistakes of form that the grammar lets by are reported here."""
 
 import re
-import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -13,12 +12,17 @@ from treerewrite.language import syntax as ast
 from treerewrite.language import values
 from treerewrite.language.diagnostics import Remarks
 from treerewrite.language.keywords import RESERVED
+from treerewrite.language.spelling import check_value_after_comma
 from treerewrite.trees.fields import nfc
 
 Parsed = Tree[Token]
 
 _WALS = re.compile(r"([0-9]{1,3}[A-Za-z]|[A-Za-z][\w-]*)\s+(\S.*?)(?:\s*(?:->|→)\s*(\S.*))?")
-_EXAMPLE_WORD = re.compile(r'("(?:\\.|[^"\\])*"|[^"]+)/([^/"]+)/([0-9]{1,6})/([^/"]+?)[,;]?')
+_QUOTED = r'"(?:\\.|[^"\\])*"'
+_EXAMPLE_WORD = re.compile(
+    rf'(?P<form>{_QUOTED}|[^"]+)/(?P<upos>{_QUOTED}|[^/"]+)/(?P<head>[0-9]{{1,6}}|_)'
+    rf'/(?P<deprel>{_QUOTED}|[^/"]+?)[,;]?'
+)
 
 
 def build(tree: Parsed, file: str, remarks: Remarks) -> list[ast.Statement]:
@@ -33,6 +37,13 @@ def _trees(tree: Parsed, *names: str) -> Iterator[Parsed]:
     return (
         child for child in tree.children if isinstance(child, Tree) and (not names or child.data in names)
     )
+
+
+def _with_subtypes(field: ast.Field, operand: ast.Operand) -> ast.Operand:
+    """No relation ends in ":*", so `"subj:*"` can only mean `"subj":*`."""
+    if isinstance(operand, ast.Literal) and str(field) == "deprel" and operand.text.endswith(":*"):
+        return replace(operand, text=operand.text.removesuffix(":*"), subtypes=True)
+    return operand
 
 
 class _Builder:
@@ -209,16 +220,32 @@ class _Builder:
         return ast.Place(after, self.named(tree), phrase, right, at=self.at(tree))
 
     def bracket(self, tree: Parsed) -> tuple[ast.Test, ...]:
-        return tuple(self.all(tree))
+        tests: list[ast.Test] = []
+        for item in _trees(tree):
+            if not (tests and item.data == "present" and self.is_further_value(tests[-1], item)):
+                tests.append(self.present(item))
+        return tuple(tests)
+
+    def is_further_value(self, before: ast.Test, item: Parsed) -> bool:
+        """Catch `upos=NOUN,PROPN`, which would ask for a feature called PROPN and so match nothing."""
+        words = _tokens(next(_trees(item)), "WORD")
+        last = before.operands[-1] if before.operands else None
+        if len(words) != 1 or not isinstance(last, ast.Literal) or self.in_sentence_line:
+            return False
+        name, at = nfc(words[0]), self.at(item)
+        is_joined = at == last.at._replace(column=last.at.column + len(last.text) + 2 * last.quoted + 1)
+        return check_value_after_comma(before.field, last.text, name, is_joined, at, self.remarks)
 
     def present(self, tree: Parsed) -> ast.Test:
-        field, *operands = _trees(tree)
+        written, *operands = _trees(tree)
         operator = "".join(_tokens(tree, "OPERATOR", "BANG"))
+        if self.in_sentence_line:
+            field = ast.Field("comment", self.dotted(written), at=self.at(written))
+        else:
+            field = self.field(written)
         return ast.Test(
-            ast.Field("comment", self.dotted(field), at=self.at(field))
-            if self.in_sentence_line
-            else self.field(field),
-            tuple(getattr(self, operand.data)(operand) for operand in operands),
+            field,
+            tuple(_with_subtypes(field, getattr(self, operand.data)(operand)) for operand in operands),
             negated="!" in operator,
             loose="~" in operator,
             at=self.at(tree),
@@ -257,10 +284,11 @@ class _Builder:
 
     def regex(self, tree: Parsed) -> ast.Regex:
         pattern = nfc(_tokens(tree, "REGEX")[0][1:-1])
+        import regex
+
         try:
-            with warnings.catch_warnings(action="error"):
-                re.compile(pattern)
-        except (re.error, Warning, OverflowError, RecursionError, ValueError) as error:
+            regex.compile(pattern)
+        except (regex.error, OverflowError, RecursionError, ValueError, KeyError) as error:
             at = self.at(tree)
             at = at._replace(column=at.column + 1 + (getattr(error, "pos", 0) or 0))
             message = f"this regular expression is faulty: {getattr(error, 'msg', error)}"
@@ -345,5 +373,10 @@ class _Builder:
         if not parts:
             self.remarks.error(at, f"'{token}' should read form/UPOS/head/deprel, as in cat/NOUN/2/nsubj")
             return None
-        form = self.entry(token.update("STRING", parts[1])).text if parts[1][0] == '"' else nfc(parts[1])
-        return ast.ExampleWord(form, parts[2], int(parts[3]), parts[4], self.settings(tree)[0], at=at)
+        form, upos, deprel = (
+            self.entry(token.update("STRING", text)).text if text[0] == '"' else nfc(text)
+            for text in parts.group("form", "upos", "deprel")
+        )
+        head = None if parts["head"] == "_" else int(parts["head"])
+        quoted = tuple(name for name in ("upos", "deprel") if parts[name][0] == '"')
+        return ast.ExampleWord(form, upos, head, deprel, self.settings(tree)[0], quoted, at=at)

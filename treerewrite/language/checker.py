@@ -1,15 +1,12 @@
 """All that can be seen to be wrong with a rule without data: names, values, and actions that cannot work."""
 
-import re
-from dataclasses import replace
-
 from treerewrite.errors import EditError, Position, did_you_mean
 from treerewrite.language import syntax as ast
 from treerewrite.language.diagnostics import Remarks
-from treerewrite.language.effects import effects_of
-from treerewrite.trees import inventory
+from treerewrite.language.effects import FORM, effects_of
+from treerewrite.language.spelling import Spelling, example_labels
 from treerewrite.trees.faults import find_cycle
-from treerewrite.trees.fields import nfc, universal, writable
+from treerewrite.trees.fields import universal, writable
 
 Names = dict[str, str]
 """For each name that can be used, its prefix: "", "maybe" or "every"."""
@@ -20,19 +17,8 @@ def value_kind(field: ast.Field) -> str:
     return field.name if field.kind == "column" or str(field) == "misc.SpaceAfter" else field.kind
 
 
-def literal_for(field: ast.Field, text: str) -> ast.Literal:
-    """A value from data as a rule would spell it: in quotes if it would look like a slip without them."""
-    remarks = Remarks()
-    literal = ast.Literal(nfc(text))
-    return (
-        literal
-        if _check_spelling(field, literal, remarks) and not remarks.finish()
-        else replace(literal, quoted=True)
-    )
-
-
-def check_rule(rule: ast.Rule, file: ast.RuleFile, remarks: Remarks) -> None:
-    checker = _Checker(rule, file, remarks)
+def check_rule(rule: ast.Rule, file: ast.RuleFile, spelling: Spelling, remarks: Remarks) -> None:
+    checker = _Checker(rule, file, spelling, remarks)
     names: Names = {}
     checker.pattern(rule.pattern, names, top=True, negated=False)
     if not checker.has_head and not checker.unsure:
@@ -44,77 +30,50 @@ def check_rule(rule: ast.Rule, file: ast.RuleFile, remarks: Remarks) -> None:
             hint = did_you_mean(name, file.templates)
             remarks.undefined(name, ast.position(name, rule), f"there is no template '{name}'.{hint}")
     for example in rule.examples:
-        check_example(example, remarks)
+        check_example(example, spelling, remarks)
 
 
-def check_example(example: ast.Example, remarks: Remarks) -> None:
+def check_example(example: ast.Example, spelling: Spelling, remarks: Remarks) -> None:
     if example.counter and example.becomes is not None:
         remarks.error(example.at, "a counterexample must not match, so it cannot have 'becomes'")
     for words in (example.words, example.becomes):
         if not isinstance(words, tuple):
             continue
         for word in words:
-            for name, text in (("form", word.form), ("upos", word.upos), ("deprel", word.deprel)):
-                _check_written(ast.Field("column", name), ast.Literal(text, at=word.at), remarks)
+            _check_written(FORM, ast.Literal(word.form, at=word.at), spelling, remarks)
+            for field, label in example_labels(word):
+                if label.text != "_":
+                    _check_written(field, label, spelling, remarks)
             for setting in word.settings:
                 if isinstance(setting.value, ast.Literal):
-                    _check_written(setting.field, setting.value, remarks)
+                    _check_written(setting.field, setting.value, spelling, remarks)
                 elif setting.value:
                     remarks.error(setting.at, "an example has only plain values")
-        beyond = [word for word in words if word.head > len(words)]
-        heads = [0, *(word.head for word in words)]
+        beyond = [word for word in words if (word.head or 0) > len(words)]
+        heads = [0, *(word.head or 0 for word in words)]
+        roots, is_whole = sum(word.head == 0 for word in words), all(word.head is not None for word in words)
         if beyond:
             remarks.error(
                 beyond[0].at, f"the head {beyond[0].head} is out of range: there are {len(words)} words"
             )
-        elif heads.count(0) != 2:
-            remarks.error(example.at, f"a tree has one word with head 0, but this has {heads.count(0) - 1}")
+        elif roots > 1 or (is_whole and not roots):
+            remarks.error(example.at, f"a tree has one word with head 0, but this has {roots}")
         elif cycle := find_cycle(heads):
             remarks.error(words[cycle[0] - 1].at, "the heads of this example form a cycle")
 
 
-def _check_written(field: ast.Field, literal: ast.Literal, remarks: Remarks) -> None:
-    if _check_spelling(field, literal, remarks):
+def _check_written(field: ast.Field, literal: ast.Literal, spelling: Spelling, remarks: Remarks) -> None:
+    if spelling.check(field, literal, remarks):
         try:
             writable(value_kind(field), literal.text)
         except EditError as error:
             remarks.error(literal.at, str(error))
 
 
-def _check_spelling(field: ast.Field, literal: ast.Literal, remarks: Remarks) -> bool:
-    """Catch values that the field cannot have. Quotes say that the author means just that."""
-    text = literal.text
-    if literal.quoted or text == "_":
-        return True
-    meant = ""
-    if str(field) == "upos" and text not in inventory.TAGS | inventory.V1_TAGS:
-        meant = did_you_mean(text, inventory.TAGS, 0.7)
-        if not meant:
-            message = f"'{text}' is not a UD tag. If your data has it, put it in quotes to say so"
-            remarks.warning(literal.at, message + "." + did_you_mean(text, inventory.TAGS, 0.5))
-    elif str(field) == "deprel" and text != "ROOT" and universal(text) != universal(text).lower():
-        if universal(text).lower() in inventory.RELATIONS:
-            meant = f" Did you mean '{text.lower()}'?"
-    elif str(field) == "deprel":
-        known = inventory.RELATIONS | inventory.V1_RELATIONS | inventory.SUD_RELATIONS
-        if (
-            text != "ROOT"
-            and universal(text) not in known
-            and (near := did_you_mean(universal(text), inventory.RELATIONS, 0.75))
-        ):
-            remarks.warning(
-                literal.at, f"UD has no relation '{universal(text)}'.{near} If you mean it, put it in quotes"
-            )
-    elif field.kind == "feature" and text.isascii() and text[:1].islower():
-        meant = f" Did you mean '{text[0].upper()}{text[1:]}'?"
-    if meant:
-        remarks.error(literal.at, f"UD has no {field} '{text}'.{meant} If your data has it, put it in quotes")
-    return not meant
-
-
 class _Checker:
-    def __init__(self, rule: ast.Rule, file: ast.RuleFile, remarks: Remarks) -> None:
+    def __init__(self, rule: ast.Rule, file: ast.RuleFile, spelling: Spelling, remarks: Remarks) -> None:
         self.rule = rule
+        self.spelling = spelling
         self.file = file
         self.remarks = remarks
         self.has_head = False
@@ -202,7 +161,7 @@ class _Checker:
     def _test(self, test: ast.Test, line: ast.Line, names: Names, negated: bool) -> None:
         for operand in test.operands:
             if isinstance(operand, ast.Literal) and not test.loose:
-                _check_spelling(test.field, operand, self.remarks)
+                self.spelling.check(test.field, operand, self.remarks)
             elif isinstance(operand, ast.ListName) and operand.name not in self.file.lists:
                 hint = did_you_mean(operand.name, self.file.lists)
                 self.remarks.undefined(
@@ -212,7 +171,7 @@ class _Checker:
                 if test.loose:
                     self.remarks.error(operand.at, "a regular expression goes with '=' or '!=', not with '~'")
                 if not (negated or test.negated or line.prefix == "every"):
-                    self.groups.update(re.compile(operand.pattern).groupindex)
+                    self.groups.update(operand.groups)
             self._value(operand, names, groups=set())
 
     def _value(self, value: ast.Operand | None, names: Names, groups: set[str]) -> None:
@@ -271,7 +230,7 @@ class _Checker:
                     value.at, f'this writes the word "{value.text}". For the group, write "{{{value.text}}}"'
                 )
             if isinstance(setting.value, ast.Literal):
-                _check_written(setting.field, setting.value, self.remarks)
+                _check_written(setting.field, setting.value, self.spelling, self.remarks)
             elif setting.value is None and str(setting.field) in ("form", "deprel"):
                 self.remarks.error(setting.at, f"every word has a {setting.field}, so it cannot be removed")
         for name in ast.mentions(action):
@@ -294,15 +253,17 @@ class _Checker:
         word = action.word
         is_root = word in self.roots and word not in self.above
         relation = next((s.value for s in ast.settings_of(action) if str(s.field) == "deprel"), None)
-        to_root = isinstance(relation, ast.Literal) and universal(relation.text) == "root"
+        label = universal(relation.text) if isinstance(relation, ast.Literal) else ""
         match action:
             case ast.Add(head=None, above=None):
                 return "a new word needs a head: write head=NAME in its bracket, or 'above NAME'"
             case ast.Add(head=str(), above=str()):
                 return "'above' gives the new word its head, so it cannot have head= too"
-            case ast.Add(head=head) | ast.Change(head=head) if to_root and (head or word in self.above):
+            case ast.Add(head=head) | ast.Change(head=head) if label == "root" and (
+                head or word in self.above
+            ):
                 return "a word that has a head cannot be 'root'. To make it the root, PROMOTE it"
-            case ast.Change(head=None) if is_root and isinstance(relation, ast.Literal) and not to_root:
+            case ast.Change(head=None) if is_root and label and label.lower() != "root":
                 return f"'{word}' is the root, so its relation stays 'root'"
             case ast.Change(head=str(head)) if word in self._line_of_heads(head):
                 return (

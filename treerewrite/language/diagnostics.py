@@ -46,7 +46,7 @@ class Remarks:
 
 def is_bare(character: str) -> bool:
     """Whether a value can have this character without quotes. Persian and Indic words need the joiners."""
-    return character in "_-:\u200c\u200d" or unicodedata.category(character)[0] in "LMN"
+    return character in "_-:@\u200c\u200d" or unicodedata.category(character)[0] in "LMN"
 
 
 def stray(character: str) -> str:

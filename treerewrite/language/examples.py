@@ -3,7 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from treerewrite.language import syntax as ast
-from treerewrite.language.checker import literal_for, value_kind
+from treerewrite.language.checker import value_kind
+from treerewrite.language.effects import DEPREL, UPOS
+from treerewrite.language.spelling import literal_for
+from treerewrite.language.values import is_field
 from treerewrite.trees import fields
 from treerewrite.trees.reader import build_sentence
 from treerewrite.trees.sentence import Sentence
@@ -23,7 +26,10 @@ def to_sentence(words: Sequence[ast.ExampleWord]) -> Sentence:
 def from_sentence(sentence: Sentence, keep: Iterable[ast.Field] | None = None) -> tuple[ast.ExampleWord, ...]:
     """The sentence as it now is. It spells out the fields in `keep`, or else the lemma and the features."""
     wanted = None if keep is None else set(keep)
-    return tuple(_example_word(word, wanted) for word in sentence.words())
+    words = sentence.words()
+    for place in [place for place, word in enumerate(words) if word.head == 0][1:]:
+        words[place] = words[place]._replace(head=None)  # An example has at most one root.
+    return tuple(_example_word(word, wanted) for word in words)
 
 
 def _example_word(word: Word, wanted: set[ast.Field] | None) -> ast.ExampleWord:
@@ -38,5 +44,10 @@ def _example_word(word: Word, wanted: set[ast.Field] | None) -> ast.ExampleWord:
         for field, text in found
         if (field in wanted if wanted is not None else field.kind == "feature" or str(field) == "lemma")
         and fields.is_writable(value_kind(field), text)
+        and is_field(field)
     }
-    return ast.ExampleWord(fields.nfc(word.form), word.upos, word.head, word.deprel, tuple(settings.values()))
+    upos, deprel = word.upos or "_", word.deprel or "_"
+    quoted = tuple(
+        field.name for field, text in ((UPOS, upos), (DEPREL, deprel)) if literal_for(field, text).quoted
+    )
+    return ast.ExampleWord(fields.nfc(word.form), upos, word.head, deprel, tuple(settings.values()), quoted)

@@ -10,6 +10,7 @@ from treerewrite.language.checker import check_example, check_rule
 from treerewrite.language.diagnostics import Remarks
 from treerewrite.language.files import Files, clean, decode, first_word_line
 from treerewrite.language.parser import MAX_NESTING, parse
+from treerewrite.language.spelling import Spelling
 from treerewrite.trees.fields import nfc
 
 MAX_IMPORT_DEPTH = 50
@@ -155,10 +156,11 @@ class _Loader:
             for name, template in file.templates.items()
             if name in promised or (name not in self.used_templates and template.at.file == self.main)
         ]
+        spelling = Spelling(file)
         for rule in file.rules + alone:
-            check_rule(rule, file, self.remarks)
+            check_rule(rule, file, spelling, self.remarks)
         for example in file.examples + tuple(e for t in file.templates.values() for e in t.examples):
-            check_example(example, self.remarks)
+            check_example(example, spelling, self.remarks)
         return file
 
     def _expand_steps(self, steps: list[ast.Step] | tuple[ast.Step, ...]) -> tuple[ast.Step, ...]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from treerewrite.language import syntax as ast
 from treerewrite.language.diagnostics import is_bare
+from treerewrite.language.spelling import example_labels
 
 _INDENT = "  "
 _WIDTH = 100
@@ -20,7 +21,7 @@ def _escaped(text: str) -> str:
 
 def word(text: str) -> str:
     """The text bare if it can be, and otherwise in quotes."""
-    return text if all(map(is_bare, text)) and all(text.split(":")) else quoted(text)
+    return text if all(map(is_bare, text)) and all(re.split("[:@]", text)) else quoted(text)
 
 
 def field(node: ast.Field) -> str:
@@ -126,7 +127,10 @@ def action(node: ast.Action) -> str:
 
 def example_word(node: ast.ExampleWord) -> str:
     spelt = _bracket(_settings(node.settings)) if node.settings else ""
-    return f"{word(node.form)}/{node.upos}/{node.head}/{node.deprel}{spelt}"
+    upos, deprel = (
+        quoted(label.text) if label.quoted else word(label.text) for _, label in example_labels(node)
+    )
+    return f"{word(node.form)}/{upos}/{'_' if node.head is None else node.head}/{deprel}{spelt}"
 
 
 def example_tree(words: Iterable[ast.ExampleWord]) -> list[str]:

@@ -66,6 +66,13 @@ class ListName(Node):
 class Regex(Node):
     pattern: str
 
+    @property
+    def groups(self) -> list[str]:
+        """The names of its groups."""
+        import regex  # Most rules have none, and start sooner without the library.
+
+        return list(regex.compile(self.pattern).groupindex)
+
 
 @dataclass(frozen=True)
 class Copy(Node):
@@ -269,13 +276,17 @@ def mentions(action: Action) -> list[str]:
 
 @dataclass(frozen=True)
 class ExampleWord(Node):
-    """`form/UPOS/head/deprel [lemma=…]`. The settings' values are literals, or None."""
+    """`form/UPOS/head/deprel [lemma=…]`. The settings' values are literals, or None.
+
+    A head of `_` is None. `quoted` names those of upos and deprel that stand in quotes.
+    """
 
     form: str
     upos: str
-    head: int
+    head: int | None
     deprel: str
     settings: tuple[Setting, ...] = ()
+    quoted: tuple[str, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)

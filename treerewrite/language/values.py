@@ -64,6 +64,12 @@ def word_field(path: str, at: Position, remarks: Remarks) -> Field:
     return Field("misc", "unknown", at=at)
 
 
+def is_field(field: Field) -> bool:
+    """Whether a rule can name it. Data may have any key."""
+    remarks = Remarks()
+    return word_field(str(field), Position(), remarks) == field and remarks.is_empty()
+
+
 def string(token: str, at: Position, remarks: Remarks, *, parts: bool) -> Literal | Text:
     """What a quoted string means. Without `parts`, braces are only text."""
     pieces: list[Literal | Copy | Group] = []

@@ -1,6 +1,5 @@
 """What a rule does to a match."""
 
-import re
 from collections.abc import Iterable
 from typing import Final, final
 
@@ -11,6 +10,7 @@ from treerewrite.errors import EditError, Position
 from treerewrite.matcher.conditions import Condition
 from treerewrite.matcher.parts import Part
 from treerewrite.matcher.state import Match
+from treerewrite.matcher.text_tests import Regex
 from treerewrite.matcher.values import Value
 from treerewrite.trees.fields import item_values, nfc
 from treerewrite.trees.layout import DEPREL, FORM, LEMMA
@@ -24,7 +24,7 @@ class Capture(Condition):
     `column` is None for a comment.
     """
 
-    def __init__(self, name: str, regex: re.Pattern[str], slot: i64, column: int | None, key: str) -> None:
+    def __init__(self, name: str, regex: Regex, slot: i64, column: int | None, key: str) -> None:
         self.name: Final = name
         self.regex: Final = regex
         self.slot: Final = slot

@@ -1,7 +1,6 @@
 """Tests that look at one field's text and nothing else. Each is answered once for each distinct value."""
 
-import re
-from typing import Final, final
+from typing import Any, Final, final
 
 from librt.vecs import extend, vec
 from mypy_extensions import i64, u8
@@ -15,6 +14,8 @@ from treerewrite.trees.layout import FEATS
 _UNKNOWN: Final = 0
 _NO: Final = 1
 _YES: Final = 2
+REGEX_SECONDS: Final = 2
+"""The CPU time that a regular expression may spend on one value."""
 
 
 @final
@@ -46,6 +47,27 @@ class Text:
 
 
 @final
+class Regex(Part):
+    """A regular expression that is stopped if it runs away."""
+
+    def __init__(self, pattern: str) -> None:
+        import regex  # Most rules have none, and start sooner without the library.
+
+        self.pattern: Final = pattern
+        self._compiled: Any = regex.compile(pattern)
+
+    def fullmatch(self, text: str) -> Any:
+        try:
+            return self._compiled.fullmatch(text, timeout=REGEX_SECONDS)
+        except TimeoutError:
+            shown = text if len(text) <= 40 else text[:40] + "…"
+            raise EditError(
+                f"the regular expression /{self.pattern}/ was cut off after {REGEX_SECONDS} seconds on "
+                f"'{shown}'. A repeat inside a repeat, as in /(a+)+b/, can take for ever"
+            ) from None
+
+
+@final
 class Accepted(Part):
     """The values that a test names: texts, their subtypes, and regular expressions. `loose` is `~`."""
 
@@ -53,7 +75,7 @@ class Accepted(Part):
         self,
         texts: frozenset[str],
         prefixes: tuple[str, ...],
-        regexes: list[re.Pattern[str]],
+        regexes: list[Regex],
         loose: bool,
     ) -> None:
         self.texts: Final = texts

@@ -7,7 +7,7 @@ from mypy_extensions import i64
 from treerewrite.errors import EditError
 from treerewrite.matcher.parts import Part
 from treerewrite.matcher.state import Match
-from treerewrite.trees.fields import nfc, writable
+from treerewrite.trees.fields import fold, nfc, writable
 
 MAX_VALUE_LENGTH: Final = 10_000
 
@@ -68,13 +68,35 @@ class Joined(Value):
 
 @final
 class Lookup(Value):
-    def __init__(self, table: dict[str, str], key: Value) -> None:
+    """If it is `loose`, a key that the table lacks may differ from one of the table's as `~` allows."""
+
+    def __init__(self, table: dict[str, str], key: Value, loose: bool) -> None:
         self.table: Final = table
         self.key: Final = key
+        self.loose: Final = loose
+        self._by_folding: dict[str, list[str]] | None = None
 
     def read(self, m: Match) -> str | None:
         key = self.key.read(m)
-        return None if key is None else self.table.get(key)
+        if key is None:
+            return None
+        found = self.table.get(key)
+        return self._loosely(key) if found is None and self.loose else found
+
+    def _loosely(self, key: str) -> str | None:
+        if self._by_folding is None:
+            by_folding: dict[str, list[str]] = {}
+            for known in self.table:
+                by_folding.setdefault(fold(known), []).append(known)
+            self._by_folding = by_folding
+        keys = self._by_folding.get(fold(key), [])
+        for other in keys:
+            if self.table[other] != self.table[keys[0]]:
+                raise EditError(
+                    f"'{key}' is not in the table, and could be '{keys[0]}' or '{other}', "
+                    "whose values differ. Give it an entry of its own"
+                )
+        return self.table[keys[0]] if keys else None
 
 
 @final

@@ -13,6 +13,7 @@ from treerewrite.corpus.sources import PathLike, expand
 from treerewrite.corpus.treebank import Source, Treebank, treebank
 from treerewrite.errors import TreerewriteError
 from treerewrite.measures.before_after import difference
+from treerewrite.measures.in_step import in_step
 from treerewrite.measures.morphology import FEW_FEATURES, count_features, feature_sets, jaccard_index
 from treerewrite.measures.shapes import PLAIN, Shape
 from treerewrite.measures.trigrams import divergence, trigram_counts
@@ -107,9 +108,11 @@ def rank(
     """The candidates as sources for transfer to the target, best first. Rules rewrite the candidates."""
     read, compare = _measure(measure, as_published, shape, by_position)
     target, rules = treebank(target), rule_set(rules)
-    (goal,) = read(target, None)
+    named = _named(candidates)
+    usable, *sources = _comparable([target, *named.values()], measure, by_position)
+    (goal,) = read(usable, None)
     rows = []
-    for name, source in _named(candidates).items():
+    for name, source in zip(named, sources, strict=True):
         stages = read(source, rules)
         values = [compare(stage, goal) for stage in stages]
         size = count_features(stages[-1]) if measure == "jaccard" else None
@@ -135,7 +138,7 @@ def matrix(
     named, rules = _named(sources), rule_set(rules)
     if len(named) < 2:
         raise TreerewriteError("a matrix needs two treebanks or more")
-    stages = [read(source, rules) for source in named.values()]
+    stages = [read(source, rules) for source in _comparable(list(named.values()), measure, by_position)]
     plain: Table = []
     for row, (source, *_) in enumerate(stages):
         mirrored = [] if measure == "klcpos3" else [line[row] for line in plain]
@@ -156,6 +159,10 @@ def treebanks_in(path: PathLike) -> list[str]:
         if not folders:
             raise
         return folders
+
+
+def _comparable(sources: list[Treebank], measure: str, by_position: bool) -> list[Treebank]:
+    return in_step(sources, by_position).treebanks if measure in ("distance", "normalised") else sources
 
 
 _Read = Callable[[Treebank, "RuleSet | None"], Sequence[Any]]

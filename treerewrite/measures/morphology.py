@@ -84,7 +84,7 @@ def feature_sets(source: Treebank, rules: RuleSet | None, as_published: bool) ->
         raise TreerewriteError(
             f"{summary} holds no trees, so rules cannot rewrite it. Name the CoNLL-U files"
         )
-    stages = [[_listed(summary)]] if summary else source.survey(_attested, rules)
+    stages = [[_listed(summary)]] if summary else source.survey(_attested, rules, whole_trees=False)
     unwanted = {""} if as_published else {"", BLANK}
     return [frozenset(chain.from_iterable(stage)) - unwanted for stage in stages]
 

@@ -20,6 +20,7 @@ from treerewrite.measures.alignments import (
 )
 from treerewrite.measures.arc_counts import count_arcs
 from treerewrite.measures.before_after import difference, with_change
+from treerewrite.measures.in_step import in_step
 from treerewrite.ruleset import Rules, rule_set
 from treerewrite.trees.fields import universal
 from treerewrite.trees.sentence import Sentence
@@ -93,8 +94,11 @@ def stats(
         name, links = shown(os.fspath(alignments)), read_alignments(alignments, source.encoding)
     elif alignments is not None:
         links = [sorted(set(line)) for line in alignments]
+    if links is not None:
+        parallel = in_step([source], whole_trees=False)
+        source, links = parallel.treebanks[0], parallel.lines(links)
     result = None
-    for stage in source.survey(partial(_count, links is not None), rule_set(rules)):
+    for stage in source.survey(partial(_count, links is not None), rule_set(rules), whole_trees=False):
         relations = _relations(stage, subtypes)
         aligned: tuple[int | None, int | None, float | None] = None, None, None
         if links is not None:

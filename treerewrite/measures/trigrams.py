@@ -36,7 +36,7 @@ def trigrams(source: Source) -> Trigrams:
 def trigram_counts(source: Treebank, rules: RuleSet | None) -> list[Trigrams]:
     """The trigrams and, with rules, the trigrams after them."""
     totals: list[Trigrams] = []
-    for stage in source.survey(_count, rules):
+    for stage in source.survey(_count, rules, whole_trees=False):
         totals.append(Counter())
         for counts in stage:
             totals[-1].update(counts)

@@ -12,13 +12,13 @@ from treerewrite.authoring.probes import alone
 from treerewrite.errors import Position, TreerewriteError
 from treerewrite.language import printing
 from treerewrite.language import syntax as ast
-from treerewrite.language.checker import literal_for
 from treerewrite.language.diagnostics import Remarks
 from treerewrite.language.effects import DEPREL, LEMMA, UPOS
 from treerewrite.language.examples import from_sentence, to_sentence
 from treerewrite.language.formatter import format_rules
 from treerewrite.language.keywords import RESERVED
 from treerewrite.language.parser import parse
+from treerewrite.language.spelling import literal_for
 from treerewrite.playground.building import Built
 from treerewrite.playground.corpus import Stored
 from treerewrite.playground.jobs import stop_if_cut_off

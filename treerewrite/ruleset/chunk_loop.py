@@ -12,6 +12,7 @@ from treerewrite.matcher.watchers import Watcher
 from treerewrite.ruleset.report import Report
 from treerewrite.trees.reader import Reader
 from treerewrite.trees.sentence import Sentence
+from treerewrite.trees.tokens import whole_tokens
 from treerewrite.trees.writer import write_sentence
 
 
@@ -37,7 +38,7 @@ class Visitor:
 def run_chunk(reader: Reader, program: Program, visitor: Visitor) -> Report:
     report = Report(program.names)
     matches, matched = vec[i64]([0] * len(program.names)), vec[i64]([0] * len(program.names))
-    sentences = words = changed = failed = 0
+    sentences = words = changed = failed = unfinished = dissolved = 0
     while True:
         try:
             sentence = reader.read()
@@ -60,10 +61,15 @@ def run_chunk(reader: Reader, program: Program, visitor: Visitor) -> Report:
         if sentence.size:
             sentences += 1
             words += sentence.size
+        if sentence.tree.unattached:
+            unfinished += 1
+        if sentence.edits and sentence.tokens:
+            dissolved += len(sentence.tokens) - len(whole_tokens(sentence))
         for rule, count in fired.items():
             matches[rule] += count
             matched[rule] += 1
     report.sentences, report.words, report.changed, report.kept = sentences + failed, words, changed, failed
+    report.unfinished, report.dissolved = unfinished, dissolved
     report.matches = dict(zip(program.names, matches, strict=True))
     report.sentences_matched = dict(zip(program.names, matched, strict=True))
     return report

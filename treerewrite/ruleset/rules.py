@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import TYPE_CHECKING, Any, overload
 
 from treerewrite.corpus.chunks import read_chunks, text_chunks
 from treerewrite.corpus.output import archive_of, encoding_of_rewrite, open_for_packed
+from treerewrite.corpus.reading_options import OnError, check_on_error
 from treerewrite.corpus.sources import Inputs, PathLike, Progress, expand
-from treerewrite.errors import Diagnostic, SentenceError, TreerewriteError
+from treerewrite.errors import Diagnostic, SentenceError
 from treerewrite.language.files import Files, decode
 from treerewrite.matcher.program import Program
 from treerewrite.matcher.tracing import Tracer
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
 
 Names = str | Iterable[str]
 type Rules = RuleSet | PathLike | None
-OnError = Literal["stop", "keep"]
 
 
 class RuleSet:
@@ -111,8 +111,7 @@ class RuleSet:
         The output may be the input, if there is only one. It then keeps its encoding.
         With `on_error="keep"`, a bad sentence is copied unchanged, counted, and passed to `on_kept`.
         """
-        if on_error not in ("stop", "keep"):
-            raise TreerewriteError(f"on_error is 'stop' or 'keep', not {on_error!r}")
+        check_on_error(on_error)
         files = expand(inputs)
         written_as = encoding_of_rewrite(files, output, encoding)
         chunks = read_chunks(files, encoding, progress)

@@ -6,9 +6,11 @@ from librt.strings import BytesWriter
 from librt.vecs import append, vec
 from mypy_extensions import i64, u8
 
+from treerewrite.trees.case_suffixes import relabelled
 from treerewrite.trees.cells import Cells
-from treerewrite.trees.fields import relabelled, universal
-from treerewrite.trees.layout import DEPREL, DEPS, ID
+from treerewrite.trees.fields import universal
+from treerewrite.trees.layout import DEPREL, DEPS, HEAD, ID
+from treerewrite.trees.markers import Snapshot, SuffixChanges, may_alter_suffixes
 from treerewrite.trees.nodes import EmptyNode
 from treerewrite.trees.numbering import Numbering
 from treerewrite.trees.pickling import state_without
@@ -47,7 +49,10 @@ class Graph:
         self._altered = vec[u8]([0] * cells.given_rows)
         self._mirrored: dict[int, Edge] = {}
         """The basic edge that a word had when the graph last caught up, if it is not the input's."""
+        self._snapshot: Snapshot | None = None
+        """The words as they were then, if not as in the input."""
         self._revisions_seen: i64 = 0
+        self._promotions_seen: i64 = 0
         self._deletions_seen: i64 = 0
         self.exists = False
         """Whether any word has DEPS."""
@@ -60,7 +65,8 @@ class Graph:
         """The same graph, for a copy of its sentence. Lists of edges are replaced and never altered."""
         twin = Graph(cells, tree, self._size, self._empty_nodes)
         twin._edges, twin._altered = self._edges.copy(), self._altered[:]
-        twin._mirrored = self._mirrored.copy()
+        twin._mirrored, twin._snapshot = self._mirrored.copy(), self._snapshot
+        twin._promotions_seen = self._promotions_seen
         twin._revisions_seen, twin._deletions_seen = self._revisions_seen, self._deletions_seen
         return twin
 
@@ -104,20 +110,36 @@ class Graph:
 
     # Following the basic tree
 
-    def catch_up(self, revised: vec[i64]) -> None:
-        """Follow the edits since the last call. `revised` is the sentence's log."""
-        if not self.exists:
+    def catch_up(self, revised: vec[i64], promotions: vec[i64]) -> None:
+        """Follow the edits since the last call, which are in the sentence's two logs."""
+        tree = self._tree
+        has_deletions = len(tree.heirs) != self._deletions_seen
+        if not self.exists or (len(revised) == self._revisions_seen and not has_deletions):
             return
-        while len(self._edges) < len(self._tree.heads):
+        while len(self._edges) < len(tree.heads):
             self._edges.append([])
             self._altered = append(self._altered, 0)
-        rewired = False
-        for word in revised[self._revisions_seen :]:
-            if self._tree.heads[word] != GONE and self._follow(word):
+        words, promoted = revised[self._revisions_seen :], promotions[self._promotions_seen :]
+        deleted = vec[i64](list(tree.heirs)[self._deletions_seen :])
+        self._revisions_seen, self._promotions_seen = len(revised), len(promotions)
+        self._deletions_seen = len(tree.heirs)
+
+        old = self._snapshot or Snapshot(self._cells, vec[i64]())
+        self._snapshot = Snapshot(self._cells.copy(), tree.heads[:])
+        suffixes: SuffixChanges | None = None
+        if may_alter_suffixes(words, old, self._cells) or may_alter_suffixes(deleted, old, self._cells):
+            successors: dict[int, int] = {promoted[at + 1]: promoted[at] for at in range(0, len(promoted), 2)}
+            suffixes = SuffixChanges(old, self._snapshot, successors)
+            self._mend_suffixes(suffixes)
+        for at in range(0, len(promoted), 2):
+            self._hand_over(promoted[at + 1], promoted[at])
+        rewired = len(promoted) > 0
+        for word in words:
+            if tree.heads[word] != GONE and self._follow(word):
                 rewired = True
-        self._revisions_seen = len(revised)
-        if len(self._tree.heirs) != self._deletions_seen:
-            self._deletions_seen = len(self._tree.heirs)
+        if suffixes is not None:
+            self._carry_suffixes(suffixes)
+        if has_deletions:
             for node in self._nodes():
                 if self._pass_to_heirs(node):
                     rewired = True
@@ -139,19 +161,52 @@ class Graph:
         self._edges[node] = edges
         self._altered[node] = 1
 
+    def _relabel(self, node: i64, edge: Edge, relation: str) -> None:
+        if relation != edge.relation:
+            self._replace(node, [Edge(e.head, relation) if e is edge else e for e in self.edges(node)])
+
+    def _mend_suffixes(self, suffixes: SuffixChanges) -> None:
+        for node in range(1, len(self._edges)):
+            for edge in self.edges(node):
+                if ":" in edge.relation:
+                    self._relabel(node, edge, suffixes.mended(node, edge.head, edge.relation))
+
+    def _carry_suffixes(self, suffixes: SuffixChanges) -> None:
+        for host in suffixes.carried:
+            for edge in self.edges(host):
+                self._relabel(host, edge, suffixes.marked(host, edge.relation))
+
+    def _basic_edge(self, word: i64) -> Edge | None:
+        """The basic edge that a word's edges reflect; None if it is new, or had no head."""
+        edge = self._mirrored.get(word)
+        if edge is None and word < self._cells.given_rows and self._cells.is_given(word, HEAD):
+            return Edge(self._cells.given_head(word), self._cells.given(word, DEPREL))
+        return edge
+
+    def _hand_over(self, old_head: i64, word: i64) -> None:
+        """A promoted word takes its old head's place in the graph too: as a shared subject, say."""
+        place, own = self._basic_edge(old_head), self._basic_edge(word)
+        edges = self.edges(old_head)
+        if place is None or not edges or not edges[0].relation:
+            return
+        mirror = None if own is None else _mirror(self.edges(word), own)
+        others = [edge for edge in self.edges(word) if edge is not mirror]
+        self._replace(word, [edge for edge in edges if edge.head != word] + others)
+        demoted = Edge(word, "dep")
+        self._replace(old_head, [demoted] + [edge for edge in edges if edge.head == word])
+        self._mirrored[word], self._mirrored[old_head] = place, demoted
+
     def _follow(self, word: i64) -> bool:
         """Let the edge that mirrors a word's basic edge follow it. Say whether an edge got another head."""
-        cells = self._cells
-        new = Edge(self._tree.heads[word], cells.text(word, DEPREL))
-        old = self._mirrored.get(word)
-        if old is None and word >= cells.given_rows:
+        if self._tree.is_unattached(word):
+            return False
+        new = Edge(self._tree.heads[word], self._cells.text(word, DEPREL))
+        old, edges = self._basic_edge(word), self.edges(word)
+        if old is None:
             self._mirrored[word] = new
-            if self._has_relations():
+            if not edges and self._has_relations():
                 self._replace(word, [new])
             return False
-        if old is None:
-            old = Edge(cells.given_head(word), cells.given(word, DEPREL))
-        edges = self.edges(word)
         if (old.head == new.head and old.relation == new.relation) or not edges or not edges[0].relation:
             return False
         self._mirrored[word] = new
@@ -194,7 +249,7 @@ class Graph:
             if below.reached[node]:
                 continue
             edges = self.edges(node)
-            if edges or self._altered[node]:
+            if (edges or self._altered[node]) and not self._tree.is_unattached(node):
                 head = self._tree.heads[node]
                 if head == GONE:
                     self._replace(node, [*edges, Edge(self._tree.first_kids[0], "dep")])

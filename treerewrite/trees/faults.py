@@ -129,8 +129,7 @@ def _check_ids(rows: list[Row]) -> list[tuple[int, str]]:
 def _check_heads(words: list[tuple[int, str]], first_line: int) -> None:
     if not words:
         raise DataError("the sentence has empty nodes but no words", first_line)
-    if all(head == "_" for _, head in words):
-        raise DataError("the sentence is unparsed: HEAD is '_' for every word", words[0][0])
+    words = [(number, "0" if head == "_" else head) for number, head in words]
     for number, head in words:
         if not re.fullmatch(_NUMBER, head):
             raise DataError(f"the HEAD {head!r} is not the number of a word, or 0 for the root", number)

@@ -28,8 +28,8 @@ def fold(text: str) -> str:
 
 @lru_cache(1 << 10)
 def universal(deprel: str) -> str:
-    """A relation without its subtype."""
-    return deprel.partition(":")[0]
+    """A relation without its subtype, or SUD's deep feature as in `mod@relcl`."""
+    return deprel.partition(":")[0].partition("@")[0]
 
 
 def address(name: str) -> tuple[int, str]:
@@ -88,9 +88,16 @@ def with_item(field: str, key: str, new: str | None) -> str:
 
 @lru_cache(1 << 12)
 def with_feature(feats: str, name: str, new: str | None) -> str:
-    """FEATS with one feature set or removed. If that changes them, they are sorted as the validator wants."""
+    """FEATS with one feature set or removed. If that changes them, they are sorted as the validator wants.
+
+    Items without "=" keep their places, which are their meaning in a positional tag.
+    """
     changed = with_item(feats, name, new)
-    return changed if changed == feats else "|".join(sorted(changed.split("|"), key=str.lower))
+    if changed == feats:
+        return feats
+    listed = changed.split("|")
+    features = iter(sorted((item for item in listed if "=" in item), key=str.lower))
+    return "|".join(next(features) if "=" in item else item for item in listed)
 
 
 @lru_cache(1 << 10)
@@ -100,26 +107,6 @@ def spaced_like(misc: str, model: str) -> str:
         if key in misc or key in model:
             misc = with_item(misc, key, item_value(model, key))
     return misc
-
-
-# What may follow a universal relation in DEPS: a subtype, a case word, a case.
-_SUFFIX = re.compile(r"(:[a-z]+)?(:[^:]+)?(:[a-z]+)?")
-
-
-@lru_cache(1 << 10)
-def relabelled(enhanced: str, old: str, new: str) -> str:
-    """The relation of an enhanced edge, once the basic relation that it mirrors has changed."""
-    if old == new:
-        return enhanced
-    if universal(old) != universal(new):
-        return new
-    subtypes = old.split(":")[1:] + new.split(":")[1:]
-    suffix = enhanced.split(":")[1:]
-    while suffix and suffix[0] in subtypes:
-        del suffix[0]
-    while suffix and not _SUFFIX.fullmatch(":".join([new, *suffix]).removeprefix(universal(new))):
-        del suffix[0]
-    return ":".join([new, *suffix])
 
 
 _TEXT = (r"(?!\s)(?:(?!\s\s)[^\x00-\x1f\x7f])+(?<!\s)", "has no tabs, line breaks or spare spaces")

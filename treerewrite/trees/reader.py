@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from typing import Final, final
 
-from librt.vecs import extend, vec
+from librt.vecs import append, extend, vec
 from mypy_extensions import i32, i64
 
 from treerewrite.errors import DataError
@@ -24,6 +24,7 @@ from treerewrite.trees.scanning import (
     RETURN,
     SPACE,
     TAB,
+    UNDERSCORE,
     find,
     read_number,
     stands_at,
@@ -36,6 +37,7 @@ from treerewrite.trees.word import Word
 _BYTE_ORDER_MARK: Final = b"\xef\xbb\xbf"
 _BLANK_LINE: Final = re.compile(rb"\n[^\S\n]*\n")
 _BAD: Final = -1
+_NO_HEAD_YET: Final = -2
 _FIRST_ROOM: Final = 48
 
 
@@ -44,12 +46,17 @@ class Reader:
     """Reads sentences from bytes that have LF line ends, and end in a blank line."""
 
     def __init__(self, data: bytes, layout: Layout = PLAIN, file: str = "", line: i64 = 1) -> None:
+        self.whole_trees = False
+        """Whether a sentence is bad if a word in it has no head yet."""
+        self.lenient = False
+        """Whether a bad sentence is handed on with the size 0 and a `fault`, as if it were comments."""
         self.bad_block = b""
         """The lines of the last sentence that was refused."""
         self._data: Final = data
         self._layout: Final = layout
         self._file = file
         self._at: i64 = 0
+        self._saw_padding = False
         self._line = line
         self._symbols = current_symbols()
         self._stride: Final = layout.width + 1
@@ -68,10 +75,21 @@ class Reader:
         if self._at == len(self._data):
             return None
         line = self._line
-        sentence = self._read_tree()
-        if sentence is None:
-            sentence = self._read_note_or_refuse()
-        sentence.file, sentence.line = self._file, line
+        try:
+            sentence = self._read_tree()
+            if sentence is None:
+                sentence = self._read_note_or_refuse()
+            elif self._saw_padding:
+                sentence = _without_padding(sentence)
+            sentence.file, sentence.line = self._file, line
+            if self.whole_trees:
+                self.bad_block = sentence.block
+                sentence.require_tree()
+        except DataError as error:
+            if not self.lenient:
+                raise
+            sentence = self._without_words(self.bad_block)
+            sentence.fault, sentence.file, sentence.line = error.with_traceback(None), self._file, line
         return sentence
 
     def trees(self) -> list[Sentence]:
@@ -110,6 +128,7 @@ class Reader:
             at = find(data, NEWLINE, at, len(data)) + 1
             comment_lines += 1
         comments_end = at - begin
+        self._saw_padding = False
         others: _OtherRows | None = None
         size: i64 = 0
         rows: i64 = 0
@@ -121,7 +140,10 @@ class Reader:
             row = (size + 1) * stride
             if self._number(row, ID) == size + 1:
                 size += 1
-                self._heads[size] = self._number(row, HEAD)
+                head = self._number(row, HEAD)
+                self._heads[size] = (
+                    _NO_HEAD_YET if head == NOT_A_NUMBER and self._is_blank(row, HEAD) else head
+                )
                 continue
             if others is None:
                 others = _OtherRows()
@@ -153,6 +175,8 @@ class Reader:
             if byte >= TAB:
                 cell += 1
                 starts[cell] = i32(at - begin)
+                if data[at - 2] == SPACE or data[at] == SPACE:
+                    self._saw_padding = True
                 if byte == NEWLINE or cell == last:
                     return at if byte == NEWLINE and cell == last else _BAD
 
@@ -161,12 +185,21 @@ class Reader:
         start, end = i64(self._starts[cell]), i64(self._starts[cell + 1]) - 1
         return read_number(self._data, self._at + start, self._at + end)
 
+    def _is_blank(self, row: i64, column: i64) -> bool:
+        cell = row + self._layout.positions[column]
+        start, end = i64(self._starts[cell]), i64(self._starts[cell + 1]) - 1
+        return end == start + 1 and self._data[self._at + start] == UNDERSCORE
+
     def _assemble(self, block: bytes, size: i64, others: _OtherRows | None) -> Sentence | None:
         if not size or not _is_utf8(block):
             return None
         heads, starts = self._heads[: size + 1], self._starts[: (size + 1) * self._stride]
+        unattached = vec[i64]()
         for word in range(1, size + 1):
-            if heads[word] == NOT_A_NUMBER or heads[word] > size:
+            if heads[word] == _NO_HEAD_YET:
+                heads[word] = 0
+                unattached = append(unattached, word)
+            elif heads[word] == NOT_A_NUMBER or heads[word] > size:
                 return None
         tokens, empty_nodes = _NO_TOKENS, _NO_EMPTY_NODES
         if others is not None:
@@ -178,6 +211,8 @@ class Reader:
         tree = Tree(heads, size)
         if len(tree.walk()) != size:
             return None
+        for word in unattached:
+            tree.unattached.add(word)
         return Sentence(Cells(block, self._layout, starts, self._symbols), tree, tokens, empty_nodes)
 
     def _read_note_or_refuse(self) -> Sentence:
@@ -193,10 +228,22 @@ class Reader:
             error.file = self._file
             error.line += line - 1
             raise
-        cells = Cells(block, self._layout, self._starts[: self._stride], self._symbols)
-        note = Sentence(cells, Tree(self._heads[:1], 0), _NO_TOKENS, _NO_EMPTY_NODES)
+        note = self._without_words(block)
         note.comments_end = len(block)
         return note
+
+    def _without_words(self, block: bytes) -> Sentence:
+        cells = Cells(block, self._layout, self._starts[: self._stride], self._symbols)
+        return Sentence(cells, Tree(self._heads[:1], 0), _NO_TOKENS, _NO_EMPTY_NODES)
+
+
+def _without_padding(sentence: Sentence) -> Sentence:
+    """Spaces at the edge of a cell are a slip. A cell of spaces alone stays, as spaCy writes such forms."""
+    lines = []
+    for line in sentence.block[sentence.comments_end :].split(b"\n"):
+        lines.append(b"\t".join([cell.strip(b" ") or cell for cell in line.split(b"\t")]))
+    block = sentence.block[: sentence.comments_end] + b"\n".join(lines)
+    return sentence if block == sentence.block else parse_sentence(block, sentence.layout)
 
 
 _NO_TOKENS: Final[list[Token]] = []
@@ -258,5 +305,7 @@ def parse_sentence(block: bytes, layout: Layout = PLAIN) -> Sentence:
 
 def build_sentence(words: Iterable[Word], comments: str = "") -> Sentence:
     """A sentence made of these words. `comments` holds whole lines, each with its line break."""
-    lines = ["\t".join([str(cell) for cell in (number, *word)]) for number, word in enumerate(words, 1)]
+    lines = []
+    for number, word in enumerate(words, 1):
+        lines.append("\t".join(["_" if cell is None else str(cell) for cell in (number, *word)]))
     return parse_sentence((comments + "\n".join(lines)).encode())

@@ -5,7 +5,7 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from treerewrite.errors import ActionError, EditError
+from treerewrite.errors import ActionError, DataError, EditError
 from treerewrite.trees.cells import Cells
 from treerewrite.trees.comments import comment_value
 from treerewrite.trees.enhanced import Graph
@@ -15,6 +15,7 @@ from treerewrite.trees.fields import (
     item_value,
     named_items,
     nfc,
+    universal,
     with_feature,
     with_item,
 )
@@ -69,6 +70,10 @@ class Sentence:
         """How many edits have altered something."""
         self.revised = vec[i64]()
         """A log of the words that were added, or whose fields or head were set."""
+        self.promotions = vec[i64]()
+        """A log of the words that were promoted, each followed by the head that it had."""
+        self.fault: DataError | None = None
+        """Why these lines are no sentence, if a lenient reader has handed them on as they are."""
         self.respelt = False
         """Whether a form has been changed."""
         self.spaced: set[int] = set()
@@ -83,6 +88,7 @@ class Sentence:
         twin.comments_end, twin.file, twin.line = self.comments_end, self.file, self.line
         twin.edits, twin.revised, twin.respelt = self.edits, self.revised[:], self.respelt
         twin.spaced, twin._comments = self.spaced.copy(), self._comments
+        twin.promotions = self.promotions[:]
         if self._graph is not None:
             twin._graph = self._graph.copy(twin.cells, twin.tree)
         return twin
@@ -107,6 +113,20 @@ class Sentence:
     def failure(self, cause: str) -> ActionError:
         """An error that says where this sentence is."""
         return ActionError(cause, self.line, self.sent_id, self.file)
+
+    def require_tree(self) -> None:
+        """For work that needs every word to have its head."""
+        if not self.tree.unattached:
+            return
+        word = min(self.tree.unattached)
+        if len(self.tree.unattached) == self.tree.length:
+            cause = "the sentence is unparsed: HEAD is '_' for every word"
+        else:
+            cause = f"{self.quote(word)} has no head yet: its HEAD is '_'"
+        lines_above = self.block.count(b"\n", 0, self.cells.line_start(word)) if word <= self.size else 0
+        raise DataError(
+            f"{cause}. This job needs whole trees", self.line + lines_above, self.sent_id, self.file
+        )
 
     def quote(self, word: i64) -> str:
         """A word as messages name it."""
@@ -141,7 +161,7 @@ class Sentence:
         """The edges of DEPS, in step with the edits so far."""
         if self._graph is None:
             self._graph = Graph(self.cells, self.tree, self.size, self.empty_nodes)
-        self._graph.catch_up(self.revised)
+        self._graph.catch_up(self.revised, self.promotions)
         return self._graph
 
     # Fields
@@ -203,22 +223,37 @@ class Sentence:
         """Give a word a head and a relation. Either may be the one that it has."""
         tree = self.tree
         moves = head != tree.heads[word]
-        if not moves and deprel == self.cells.text(word, DEPREL):
+        if not moves and deprel == self.cells.text(word, DEPREL) and not self._becomes_root(word, deprel):
             return
         if moves and (head == word or (tree.first_kids[word] and tree.is_below(head, word))):
             raise EditError(
                 f"attaching {self.quote(word)} to {self.quote(head)} makes a cycle, "
                 "as that word is in its phrase. PROMOTE that word first"
             )
-        is_root_label = deprel == "root" or deprel.startswith("root:")
+        is_root_label = deprel.startswith("root") and universal(deprel) == "root"
         if is_root_label and head:
             raise EditError(f"{self.quote(word)} has a head, so it cannot be 'root'")
-        if not is_root_label and not head:
-            raise EditError(f"{self.quote(word)} is the root, not '{deprel}'")
+        if not head:
+            self._relabel_headless(word, deprel)
         if moves:
             tree.attach(word, head)
-        self.cells.set(word, DEPREL, deprel)
+        self.cells.set(word, DEPREL, NEW_RELATION if moves and deprel == "_" else deprel)
         self._revise(word)
+
+    def _becomes_root(self, word: i64, deprel: str) -> bool:
+        return self.tree.is_unattached(word) and universal(deprel).lower() == "root"
+
+    def _relabel_headless(self, word: i64, deprel: str) -> None:
+        """UD's root stays the root, but other schemes call it what they like. `root` attaches a word to 0."""
+        if self._becomes_root(word, deprel):
+            root = self.tree.root()
+            if root:
+                raise EditError(f"{self.quote(word)} cannot be the root, as {self.quote(root)} is")
+            self.tree.attach(word, 0)
+            return
+        is_ud_root = not self.tree.is_unattached(word) and universal(self.cells.text(word, DEPREL)) == "root"
+        if is_ud_root and universal(deprel).lower() != "root":
+            raise EditError(f"{self.quote(word)} is the root, not '{deprel}'")
 
     def add(self, head: i64, beside: i64, after: bool) -> i64:
         """A new dependent of `head`, right before or after the word `beside`. It has no fields yet."""
@@ -234,9 +269,12 @@ class Sentence:
     def promote(self, word: i64) -> None:
         """The word takes its head's place and relation, and the old head becomes its `dep`."""
         old = self.tree.heads[word]
+        if self.tree.is_unattached(word):
+            raise EditError(f"{self.quote(word)} has no head yet. To make it the root, give it deprel=root")
         if not old:
             raise EditError(f"{self.quote(word)} is the root already, so it cannot be promoted")
-        self._attach(word, self.tree.heads[old])
+        self.promotions = append(append(self.promotions, word), old)
+        self._attach_like(word, old)
         self._attach(old, word)
         self.cells.set(word, DEPREL, self.cells.text(old, DEPREL))
         self.cells.set(old, DEPREL, NEW_RELATION)
@@ -247,7 +285,7 @@ class Sentence:
         heir = head
         orphans = self.tree.kids(word)
         if not head:
-            if len(orphans) > 1:
+            if len(orphans) > 1 and not self.tree.is_unattached(word):
                 raise EditError(
                     f"deleting the root {self.quote(word)} would leave {len(orphans)} roots. "
                     "PROMOTE one of its dependents first"
@@ -256,9 +294,10 @@ class Sentence:
                 raise EditError(f"deleting {self.quote(word)} would leave no word")
             if len(orphans) == 1:
                 heir = orphans[0]
-                self.cells.set(heir, DEPREL, self.cells.text(word, DEPREL))
+                if not self.tree.is_unattached(word):
+                    self.cells.set(heir, DEPREL, self.cells.text(word, DEPREL))
         for orphan in orphans:
-            self._attach(orphan, head)
+            self._attach_like(orphan, word)
         self.tree.remove(word, heir)
         self._count_edit()
 
@@ -282,6 +321,10 @@ class Sentence:
 
     def _attach(self, word: i64, head: i64) -> None:
         self.tree.attach(word, head)
+        self._revise(word)
+
+    def _attach_like(self, word: i64, model: i64) -> None:
+        self.tree.attach_like(word, model)
         self._revise(word)
 
     def _revise(self, word: i64) -> None:
@@ -380,7 +423,7 @@ class Sentence:
         return [self.cells.text(word, column) for word in self.tree.order()]
 
     def heads_in_order(self) -> list[int]:
-        """The HEAD column as it would be written."""
+        """The HEAD column as it would be written, with 0 for "_"."""
         numbers = self.tree.numbers()
         return [numbers[self.tree.heads[word]] for word in self.tree.order()]
 
@@ -394,7 +437,7 @@ class Sentence:
                 cells.text(word, UPOS),
                 cells.text(word, XPOS),
                 cells.text(word, FEATS),
-                numbers[self.tree.heads[word]],
+                None if self.tree.is_unattached(word) else numbers[self.tree.heads[word]],
                 cells.text(word, DEPREL),
                 "_",
                 cells.text(word, MISC),

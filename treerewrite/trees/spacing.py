@@ -13,7 +13,7 @@ from treerewrite.trees.layout import FORM, MISC, UPOS
 from treerewrite.trees.nodes import Token
 from treerewrite.trees.scanning import BAR, EQUALS, NEWLINE, SPACE, TAB, find, stands_at
 from treerewrite.trees.sentence import Sentence
-from treerewrite.trees.tree import GONE
+from treerewrite.trees.tokens import is_whole, token_form
 
 _TIGHT: Final = "SpaceAfter=No"
 _TIGHT_BYTES: Final = b"SpaceAfter=No"
@@ -31,7 +31,7 @@ class Spacing:
     def __init__(self, s: Sentence) -> None:
         count = len(s.tree.heads)
         self.cells: Final = s.cells.copy()
-        """The sentence's cells, with the spacing in MISC mended."""
+        """The sentence's cells, with the spacing in MISC and the forms of tokens mended."""
         self.tokens: list[Token] = []
         """The multiword tokens that are still whole."""
         self._s: Final = s
@@ -70,8 +70,10 @@ class Spacing:
     def _keep_or_dissolve_tokens(self) -> None:
         s = self._s
         for token in s.tokens:
-            if _is_whole(s, token):
+            if is_whole(s, token):
                 self.tokens.append(token)
+                if s.respelt:
+                    self.cells.set(token.node, FORM, token_form(s, token))
                 for word in range(token.first, token.last + 1):
                     self._token_of[word] = token.node
             elif token.last not in s.spaced:
@@ -236,20 +238,6 @@ def _given_spacing(cells: Cells, node: i64) -> u8:
             kind = _JUST_TIGHT if is_tight and kind == _NONE else _OTHER
         at = item_end + 1
     return kind
-
-
-def whole_tokens(s: Sentence) -> list[Token]:
-    """The multiword tokens that the edits have left whole."""
-    return [token for token in s.tokens if _is_whole(s, token)] if s.edits else s.tokens
-
-
-def _is_whole(s: Sentence, token: Token) -> bool:
-    for word in range(token.first, token.last + 1):
-        if s.tree.heads[word] == GONE or (word < token.last and s.tree.following[word] != word + 1):
-            return False
-        if s.respelt and s.cells.text(word, FORM) != s.cells.given(word, FORM):
-            return False
-    return True
 
 
 def _text_start(comments: bytes) -> i64:

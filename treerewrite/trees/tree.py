@@ -37,6 +37,8 @@ class Tree:
         """Numbers that grow in reading order, with gaps for words to come."""
         self.heirs: dict[int, int] = {}
         """For each deleted word, the word that took over from it."""
+        self.unattached: set[int] = set()
+        """The words whose HEAD is "_". They hang from node 0, as a root does, until they get a head."""
         self.reordered = False
         """Whether a word has been added, deleted or moved."""
         self._walk = vec[i64]()
@@ -56,7 +58,7 @@ class Tree:
         twin.first_kids, twin.next_siblings = self.first_kids[:], self.next_siblings[:]
         twin.following, twin.preceding, twin.ranks = self.following[:], self.preceding[:], self.ranks[:]
         twin.length, twin.heirs, twin.reordered = self.length, self.heirs.copy(), self.reordered
-        twin._walk = self._walk
+        twin.unattached, twin._walk = self.unattached.copy(), self._walk
         return twin
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -108,6 +110,16 @@ class Tree:
             words = append(words, kid)
             kid = self.next_siblings[kid]
         return words
+
+    def is_unattached(self, word: i64) -> bool:
+        return len(self.unattached) > 0 and word in self.unattached
+
+    def root(self) -> i64:
+        """The first word with HEAD 0, or 0 if there is none yet."""
+        word = self.first_kids[0]
+        while word and self.is_unattached(word):
+            word = self.next_siblings[word]
+        return word
 
     def has_more_kids_than(self, head: i64, count: i64) -> bool:
         kid = self.first_kids[head]
@@ -226,6 +238,14 @@ class Tree:
         self._leave_siblings(word)
         self.heads[word] = head
         self._join_siblings(word)
+        if self.unattached:
+            self.unattached.discard(word)
+
+    def attach_like(self, word: i64, model: i64) -> None:
+        """Give a word the head of another, or none if that has none yet."""
+        self.attach(word, self.heads[model])
+        if self.is_unattached(model):
+            self.unattached.add(word)
 
     def remove(self, top: i64, heir: i64) -> None:
         """Remove a word with all that depends on it."""
@@ -235,6 +255,8 @@ class Tree:
             self.heads[word] = GONE
             self.heirs[word] = heir
             self.length -= 1
+        if self.unattached:
+            self.unattached.discard(top)
         self._finger = 0
 
     def move(self, tops: vec[i64], phrases: bool, anchor: i64, whole_anchor: bool, after: bool) -> bool:

@@ -11,9 +11,10 @@ from treerewrite.trees.cells import Cells
 from treerewrite.trees.layout import COLUMNS, DEPS, FIRST_EXTRA, HEAD, ID, LACKING
 from treerewrite.trees.nodes import Token
 from treerewrite.trees.numbering import Numbering
-from treerewrite.trees.scanning import DASH, NEWLINE, TAB, copy, write_number
+from treerewrite.trees.scanning import DASH, NEWLINE, TAB, UNDERSCORE, copy, write_number
 from treerewrite.trees.sentence import Sentence
-from treerewrite.trees.spacing import Spacing, whole_tokens
+from treerewrite.trees.spacing import Spacing
+from treerewrite.trees.tokens import whole_tokens
 from treerewrite.trees.tree import GONE
 
 
@@ -131,6 +132,8 @@ class _Lines:
     def _write_cell(self, node: i64, column: i64) -> None:
         if column == ID:
             self._numbering.write(self._out, node)
+        elif column == HEAD and self._s.tree.is_unattached(node):
+            self._out.append(UNDERSCORE)
         elif column == HEAD:
             write_number(self._out, self._numbering.numbers[self._s.tree.heads[node]])
         elif column == DEPS:

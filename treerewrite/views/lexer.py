@@ -9,7 +9,7 @@ from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation
 
 from treerewrite.language import keywords
 
-_WORD = r'[^\s\[\]{}(),;:#"=!~|@./*]+(?::[^\s\[\]{}(),;:#"=!~|@./*]+)*'
+_WORD = r'[^\s\[\]{}(),;:#"=!~|@./*]+(?:[:@][^\s\[\]{}(),;:#"=!~|@./*]+)*'
 _STRING = r'"(?:\\.|[^"\\\n])*"'
 _END = r"(?![\w-])"
 
@@ -63,7 +63,7 @@ class RulesLexer(RegexLexer):
             include("space"),
             (r"\}", Punctuation, "#pop"),
             (r"\[", Punctuation, "bracket"),
-            (r'(/)([^\s/"]+)(/)([0-9]+)(/)([^\s/\[\]{}#"]+)',
+            (r'(/)([^\s/"]+)(/)([0-9]+|_)(/)([^\s/\[\]{}#"]+)',
              bygroups(Punctuation, Name.Tag, Punctuation, Number.Integer, Punctuation, Name.Tag)),
             (rf"{_STRING}|.", String.Symbol),
         ],

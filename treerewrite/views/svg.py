@@ -185,6 +185,8 @@ class _Drawing:
 
     def _arc(self, word: int) -> str:
         s, changes, x, floor = self.s, self.changes, self.x[word], self.floor
+        if s.tree.is_unattached(word):
+            return ""
         head = s.head[word]
         kind = changes.kind(word)
         if kind not in ("added", "deleted"):

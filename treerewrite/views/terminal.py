@@ -12,7 +12,7 @@ from itertools import accumulate, zip_longest
 from rich.console import Console
 from rich.text import Span, Text
 
-from treerewrite.authoring.diffing.changes import Changes, Names, compare, labels
+from treerewrite.authoring.diffing.changes import Changes, Names, compare, head_name, labels
 from treerewrite.text_width import text_width
 from treerewrite.trees.sentence import Sentence
 from treerewrite.views.marks import hidden_edits, visible
@@ -123,9 +123,7 @@ def _lines(
         form, upos, deprel = (
             STYLES["changed"] if marks.edited(word, field) else whole for field in ("form", "upos", "deprel")
         )
-        notes = [f"head={s.form[s.head[word]] or 0}"] * (word in marks.reattached) + hidden_edits(
-            marks, word, after
-        )
+        notes = [f"head={head_name(s, word)}"] * (word in marks.reattached) + hidden_edits(marks, word, after)
         notes += ["moved"] * (after and kind == "changed" and word in marks.moved)
         rows.append(
             [
@@ -186,5 +184,6 @@ def _branches(s: Sentence) -> list[str]:
     for word, in_row in zip(s.order, signs, strict=True):
         start = column[s.head[word]]
         fills = [" " if at < start else "─" for at in columns]
-        lines.append("".join(in_row.get(at, fill) + fill for at, fill in enumerate(fills))[1:])
+        line = "".join(in_row.get(at, fill) + fill for at, fill in enumerate(fills))[1:]
+        lines.append("?" + line[1:] if s.tree.is_unattached(word) else line)
     return lines

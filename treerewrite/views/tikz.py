@@ -44,7 +44,7 @@ def tikz(s: Sentence, features: bool = False, right_to_left: bool | None = None)
         if s.head[word]:
             ends = f"{{{place[s.head[word]]}}}{{{place[word]}}}"
             lines.append(rf"  \depedge[edge height={3 * heights[word]}ex]{ends}{{{label}}}")
-        else:
+        elif not s.tree.is_unattached(word):
             top = 3 * max(heights.values(), default=0) + 4
             lines.append(rf"  \deproot[edge height={top}ex]{{{place[word]}}}{{{label}}}")
     return "\n".join([*lines, r"\end{dependency}"])

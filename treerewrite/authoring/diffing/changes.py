@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from treerewrite.trees.sentence import Sentence
+from treerewrite.trees.tokens import is_whole, token_form, whole_tokens
 from treerewrite.trees.tree import GONE
 
 Names = Mapping[str, int | Sequence[int]]
@@ -26,6 +27,8 @@ class Changes(NamedTuple):
     moved: frozenset[int] = frozenset()
     reattached: frozenset[int] = frozenset()
     edits: Mapping[int, Sequence[Edit]] = {}
+    dissolved: Mapping[int, str] = {}
+    """The forms of the multiword tokens that fell apart, each by the first of its words that is left."""
 
     def __bool__(self) -> bool:
         return any(self)
@@ -52,9 +55,28 @@ def compare(before: Sentence, after: Sentence) -> Changes:
         added=frozenset(word for word in after.order if word >= known),
         deleted=frozenset(before.order).difference(kept),
         moved=frozenset(word for word in kept if reordered and before.rank[word] != after.rank[word]),
-        reattached=frozenset(word for word in kept if before.head[word] != after.head[word]),
+        reattached=frozenset(word for word in kept if _head(before, word) != _head(after, word)),
         edits={word: edits for word in kept if word in revised and (edits := _edits(before, after, word))},
+        dissolved=_dissolved(before, after),
     )
+
+
+def head_name(sentence: Sentence, word: int) -> str:
+    """The form of a word's head: "0" for the root, and "_" if it has none yet."""
+    return "_" if sentence.tree.is_unattached(word) else sentence.form[sentence.head[word]] or "0"
+
+
+def _head(sentence: Sentence, word: int) -> int | None:
+    return None if sentence.tree.is_unattached(word) else sentence.head[word]
+
+
+def _dissolved(before: Sentence, after: Sentence) -> dict[int, str]:
+    found = {}
+    for token in whole_tokens(before):
+        if not is_whole(after, token):
+            left = (word for word in range(token.first, token.last + 1) if after.head[word] != GONE)
+            found[next(left, token.first)] = token_form(before, token)
+    return found
 
 
 def _edits(before: Sentence, after: Sentence, word: int) -> list[Edit]:

@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from treerewrite.authoring.diffing.changes import Changes, compare
+from treerewrite.authoring.diffing.changes import Changes, compare, head_name
 from treerewrite.corpus.chunks import Chunk, chunk_of
 from treerewrite.corpus.parallel import map_in_order
 from treerewrite.errors import ActionError, SentenceError, TreerewriteError, did_you_mean
@@ -98,7 +98,7 @@ class Change(NamedTuple):
                 "id": word if word <= before.size else None,
                 "kind": kind,
                 "moved": word in changes.moved,
-                "new_head": after.form[after.head[word]] or "0" if word in changes.reattached else None,
+                "new_head": head_name(after, word) if word in changes.reattached else None,
                 "fields": {field: [old, new] for field, old, new in changes.edits.get(word, ())},
             }
             for word in range(1, len(after.head))
@@ -106,7 +106,13 @@ class Change(NamedTuple):
         ]
         texts = {"before": write_sentence(before).decode(), "after": write_sentence(after).decode()}
         place = {"sent_id": before.sent_id, "file": self.file, "line": self.line}
-        return {**place, "rules": counts, "words": words, **texts}
+        return {
+            **place,
+            "rules": counts,
+            "words": words,
+            "dissolved": list(changes.dissolved.values()),
+            **texts,
+        }
 
 
 _Pick = tuple[int | None, Chunk]

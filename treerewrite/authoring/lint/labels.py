@@ -7,6 +7,7 @@ from treerewrite.errors import Position, did_you_mean
 from treerewrite.language import syntax as ast
 from treerewrite.language.diagnostics import Remarks
 from treerewrite.language.effects import DEPREL, UPOS
+from treerewrite.language.spelling import Spelling
 from treerewrite.trees import inventory, vocabulary
 from treerewrite.trees.fields import universal
 
@@ -35,7 +36,7 @@ def _lists(rule: ast.Rule) -> set[str]:
 
 
 def check_labels(file: ast.RuleFile, attested: Attested | None, remarks: Remarks) -> None:
-    labels = _Labels(attested, remarks)
+    labels = _Labels(attested, Spelling(file), remarks)
     converters = {rule.at.file for rule in file.rules if _converts(rule)}
     settings = [s for rule in file.rules for action in rule.actions for s in ast.settings_of(action)]
     for setting in settings:
@@ -67,7 +68,7 @@ def _spelt(examples: Iterable[ast.Example]) -> Iterator[tuple[ast.Field, ast.Val
     for example in examples:
         for word in example.words + (example.becomes if isinstance(example.becomes, tuple) else ()):
             if universal(word.deprel) not in inventory.RELATIONS | inventory.SUD_RELATIONS:
-                yield DEPREL, ast.Literal(word.deprel, at=word.at)
+                yield DEPREL, ast.Literal(word.deprel, quoted="deprel" in word.quoted, at=word.at)
             yield from ((setting.field, setting.value) for setting in word.settings)
 
 
@@ -81,8 +82,9 @@ class _Use:
 
 
 class _Labels:
-    def __init__(self, attested: Attested | None, remarks: Remarks) -> None:
+    def __init__(self, attested: Attested | None, spelling: Spelling, remarks: Remarks) -> None:
         self.attested = attested
+        self.spelling = spelling
         self.remarks = remarks
         self.written: set[tuple[ast.Field, str]] = set()
         self.nowhere = "UD has no" if attested is None else "neither UD nor the corpus has the"
@@ -100,6 +102,8 @@ class _Labels:
                 self.name(part.field, _Use())
         self.name(field, use)
         if not isinstance(value, ast.Literal) or value.quoted or value.text == "_":
+            return
+        if self.attested is None and self.spelling.is_meant(field, value):
             return
         if value.text in self.seen(field) or (field, value.text) in self.written:
             return

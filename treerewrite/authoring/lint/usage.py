@@ -1,6 +1,5 @@
 """Names that nothing uses, values that look like names, and actions that stop short."""
 
-import re
 from collections.abc import Iterator
 
 from treerewrite.authoring.lint.labels import own_templates
@@ -39,7 +38,7 @@ def _parts(rule: ast.Rule) -> Iterator[ast.Operand]:
 
 def _groups(rule: ast.Rule) -> dict[str, ast.Regex]:
     regexes = [part for part in _parts(rule) if isinstance(part, ast.Regex)]
-    return {name: regex for regex in regexes for name in re.compile(regex.pattern).groupindex}
+    return {name: regex for regex in regexes for name in regex.groups}
 
 
 def _lookalikes(rule: ast.Rule, file: ast.RuleFile, remarks: Remarks) -> None:

@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Iterable
 
+from treerewrite.corpus import reading_options
 from treerewrite.corpus.sources import STANDARD
 from treerewrite.ruleset import cache
 
@@ -41,5 +42,5 @@ class ValidatedFiles:
 
     def record(self) -> None:
         """Every sentence of the other files has now been read."""
-        if self._new:
+        if self._new and not reading_options.current().bad_sentences:
             cache.store(_KEY, (_recorded() + self._new)[-_KEPT:])

@@ -14,6 +14,7 @@ from treerewrite.language import syntax as ast
 from treerewrite.language.checker import check_rule
 from treerewrite.language.diagnostics import Remarks
 from treerewrite.language.examples import from_sentence, to_sentence
+from treerewrite.language.spelling import Spelling
 from treerewrite.ruleset import RuleSet
 from treerewrite.trees import fields
 from treerewrite.trees.sentence import Sentence
@@ -58,10 +59,11 @@ def run_examples(rules: RuleSet) -> list[ExampleResult]:
 
 def templates_with_examples(file: ast.RuleFile) -> Iterator[ast.Rule]:
     """Leaves out an imported template that needs word lists which this file does not supply."""
+    spelling = Spelling(file)
     for template in file.templates.values():
         if template.examples:
             remarks = Remarks()
-            check_rule(template, file, remarks)
+            check_rule(template, file, spelling, remarks)
             try:
                 remarks.finish()
             except RuleError:

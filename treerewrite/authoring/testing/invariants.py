@@ -35,9 +35,9 @@ def one_valid_tree(before: Sentence, after: Sentence) -> str | None:
 
 def _root_fault(s: Sentence) -> str | None:
     roots = s.kids[0]
-    if len(roots) != 1:
+    if len(roots) != 1 or s.tree.unattached:
         return f"the result has {len(roots)} roots"
-    wrong = (w for w in s.order if (universal(s.deprel[w]) == "root") != (w == roots[0]))
+    wrong = (w for w in s.order if (universal(s.deprel[w]).lower() == "root") != (w == roots[0]))
     return next((f"only the root has the relation 'root', but {s.quote(w)} breaks that" for w in wrong), None)
 
 
@@ -56,8 +56,8 @@ def keeps_order(before: Sentence, after: Sentence) -> str | None:
 
 def keeps_projectivity(before: Sentence, after: Sentence) -> str | None:
     """If no arcs crossed, none do now."""
-    crossing = non_projective([word.head for word in after.words()])
-    if not crossing or non_projective([word.head for word in before.words()]):
+    crossing = non_projective(after.heads_in_order())
+    if not crossing or non_projective(before.heads_in_order()):
         return None
     return f"the arc to {after.quote(after.order[crossing[0] - 1])} now crosses another"
 

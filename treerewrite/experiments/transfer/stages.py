@@ -95,7 +95,7 @@ def describe(
 
 
 def _sample(files: list[Path], count: int, seed: int) -> list[Sentence]:
-    sentences = list(read_sentences(files))
+    sentences = list(read_sentences(files, whole_trees=True))
     if not sentences:
         raise TreerewriteError(f"there are no sentences in {', '.join(map(str, files))}")
     return random.Random(seed).sample(sentences, count) if 0 < count < len(sentences) else sentences

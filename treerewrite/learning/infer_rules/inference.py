@@ -16,6 +16,7 @@ from treerewrite.learning.infer_rules.corrections import Correction
 from treerewrite.learning.infer_rules.sequential_covering import cover
 from treerewrite.learning.infer_rules.workbench import Outcome, Workbench
 from treerewrite.learning.reading import label, trees
+from treerewrite.measures.in_step import in_step
 from treerewrite.measures.pairing import PairingError, pair
 from treerewrite.ruleset import RuleSet, compile
 from treerewrite.trees.sentence import Sentence
@@ -75,7 +76,8 @@ def infer(
     for name, value in (("max_rules", max_rules), ("min_support", min_support)):
         if value < 1:
             raise TreerewriteError(f"{name} must be 1 or more, not {value}")
-    start, labels, unpaired = _corrections(treebank(before), treebank(after), by_position)
+    old, new = in_step([treebank(before), treebank(after)], by_position).treebanks
+    start, labels, unpaired = _corrections(old, new, by_position)
     bench = Workbench(start)
     changed = [place for place, correction in enumerate(start) if correction.faults]
     rules: list[ast.Rule] = []

@@ -19,6 +19,7 @@ from treerewrite.learning.learn_rules.greedy_search import Climb, Step
 from treerewrite.learning.learn_rules.objectives import Array, Crossings, Distances, Gauge
 from treerewrite.learning.reading import trees
 from treerewrite.measures.alignments import Links, check_alignments, read_alignments
+from treerewrite.measures.in_step import in_step
 from treerewrite.measures.pairing import pair_translations
 from treerewrite.resources import RULES
 from treerewrite.ruleset import RuleSet, compile, load
@@ -164,9 +165,10 @@ def _pairs(
 ) -> tuple[list[Sentence], Gauge]:
     if target is None and alignments is None:
         raise TreerewriteError("learning needs target trees or word alignments")
-    sentences, targets = trees(source), []
+    parallel = in_step([source] if target is None else [source, treebank(target)], by_position)
+    sentences, targets = trees(parallel.treebanks[0]), []
     if target is not None:
-        other = treebank(target)
+        other = parallel.treebanks[1]
         targets = trees(other)
         ids = [s.sent_id for s in sentences], [s.sent_id for s in targets]
         parallel_ids = (
@@ -186,6 +188,7 @@ def _pairs(
     name = "the alignments"
     if isinstance(alignments, str | os.PathLike):
         name, alignments = shown(os.fspath(alignments)), read_alignments(alignments, source.encoding)
+    alignments = parallel.lines(alignments)
     check_alignments(alignments, [s.size for s in sentences], name)
     if not any(alignments):
         raise TreerewriteError(f"there are no links in {name}")

@@ -12,6 +12,7 @@ from treerewrite.errors import TreerewriteError
 from treerewrite.measures.before_after import SAMPLES, Change, with_change
 from treerewrite.measures.edit_distance.forest import Array, Forest, comparison, joined
 from treerewrite.measures.edit_distance.stages import Read, read_stages, single_steps
+from treerewrite.measures.in_step import in_step
 from treerewrite.measures.pairing import Pairing, pair_translations
 from treerewrite.measures.shapes import Shape
 from treerewrite.ruleset import Rules, RuleSet, rule_set
@@ -162,7 +163,8 @@ def distance(
     `verify` is a number of pairs to compute again with zss. With `costs`, zss computes them all.
     """
     shape = Shape(label=label, head_aware=head_aware, punctuation=punctuation)
-    a, b, rules = treebank(a), treebank(b), rule_set(rules)
+    a, b = in_step([treebank(a), treebank(b)], by_position).treebanks
+    rules = rule_set(rules)
     if by_rule and rules is None:
         raise TreerewriteError("by_rule needs rules")
     if verify and costs:

@@ -59,9 +59,9 @@ def _roots(sentence: Sentence, shape: Shape) -> list[Node]:
             nodes[place] = Node(label, word, [])
     mark = Node(None, None, [])
     for place, node in list(nodes.items())[1:]:
-        head = words[place - 1].head
+        head = words[place - 1].head or 0
         while head not in nodes:
-            head = words[head - 1].head
+            head = words[head - 1].head or 0
         nodes[head].children.append(node)
         if shape.head_aware:
             node.children.append(mark)

@@ -13,7 +13,7 @@ from treerewrite.trees.fields import nfc, universal
 from treerewrite.trees.layout import DEPREL, FORM
 from treerewrite.trees.scanning import TAB
 from treerewrite.trees.sentence import Sentence
-from treerewrite.trees.spacing import whole_tokens
+from treerewrite.trees.tokens import token_form, whole_tokens
 
 _SPACES: Final = re.compile("[ \xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")  # Unicode's category Zs.
 
@@ -95,7 +95,7 @@ def parses(shape: Shape, sentences: list[Sentence]) -> list[Parse]:
         forms = out.getvalue()
         labels = _in_nfc(forms) if by_form else "\t".join([*shape.labels(sentence), ""]).encode()
         tokens: list[tuple[int, int, str]] = [
-            (numbers[token.first], numbers[token.last], cells.peek(token.node, FORM))
+            (numbers[token.first], numbers[token.last], token_form(sentence, token))
             for token in whole_tokens(sentence)
         ]
         found.append(Parse(sentence.sent_id, tokens, forms, heads, relations, labels))

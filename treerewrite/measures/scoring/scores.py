@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from treerewrite.corpus.treebank import Source, Treebank, treebank
 from treerewrite.errors import TreerewriteError
 from treerewrite.measures.before_after import with_change
+from treerewrite.measures.in_step import in_step
 from treerewrite.measures.pairing import PairingError, pair
 from treerewrite.measures.scoring.attachment import (
     Attachment,
@@ -93,7 +94,7 @@ def score(
     """UAS, LAS and the head-word-chain metric. Rules rewrite `system`."""
     if chain_length < 1:
         raise TreerewriteError(f"chain_length must be 1 or more, not {chain_length}")
-    gold, system = treebank(gold), treebank(system)
+    gold, system = in_step([treebank(gold), treebank(system)], by_position).treebanks
     (truth,) = _read(gold, None, chain_label)
     result = None
     for stage in _read(system, rule_set(rules), chain_label):

@@ -3,7 +3,7 @@
 import { make } from "./dom.js";
 
 const MOST = 40;
-const TYPED = /@?[\p{L}\p{M}\p{N}_:-]*$/u;
+const TYPED = /[\p{L}\p{M}\p{N}_:@-]*$/u;
 const BARE = /^[\p{L}\p{M}\p{N}_\u200c\u200d-]+(:[\p{L}\p{M}\p{N}_-]+)*$/u;
 
 const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();

@@ -1,74 +1,67 @@
-"""Readable strings that a regular expression is likely to match."""
+"""Readable strings that a regular expression matches, grown piece by piece with partial matching."""
 
-import re
+from functools import cache
 from random import Random
-from re import _parser
-from typing import Any
 
-_CHARACTERS = "aeiknorstAN10-. "
-_CLASSES = {"DIGIT": r"\d", "SPACE": r"\s", "WORD": r"\w"}
+import regex
+
+_USUAL = [*"aeiknorstAN10-. "]
+_LONGEST = 40
+_TRIES = 6
+_SECONDS = 0.05
+# A class, an escape, or plain text. Names of groups, flags and counts are skipped.
+_PIECE = regex.compile(
+    r"\(\?(?:P?<\w+>|P=\w+\)|[a-zA-Z]+[:)])|\{[0-9,]+\}"
+    r"|(?P<one>\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\])*\]|\\[pPN]\{[^}]*\}|\\[xuU][0-9a-fA-F]{2,8}|\\.)"
+    r"|(?P<text>[^\\\[\](){}|*+?.^$]+)"
+)
 
 
 def samples(pattern: str, count: int = 24) -> list[str]:
-    """Always the same ones, shortest first. Lookarounds are only guessed at, so the caller must check."""
-    parsed, random = _parser.parse(pattern), Random(0)
-    found = {_Speller(random, spare=min(nth, 3)).spell(parsed) for nth in range(count)}
-    return sorted(found, key=lambda text: (len(text), text))
+    """Always the same ones, shortest first."""
+    compiled, own, random = regex.compile(pattern), _pieces(pattern), Random(0)
+    found = {_grown(compiled, own, random, spare=min(nth, 3)) for nth in range(count)}
+    return sorted((text for text in found if text is not None), key=lambda text: (len(text), text))
 
 
-class _Speller:
-    def __init__(self, random: Random, spare: int) -> None:
-        self.random = random
-        self.spare = spare
-        """How often something may repeat beyond its minimum."""
-        self.groups: dict[int, str] = {}
-
-    def spell(self, items: Any) -> str:
-        return "".join(self._item(str(kind), argument) for kind, argument in items)
-
-    def _item(self, kind: str, argument: Any) -> str:
-        random = self.random
-        match kind:
-            case "LITERAL":
-                return chr(argument)
-            case "ANY":
-                return random.choice(_CHARACTERS[:9] if random.randrange(6) else _CHARACTERS[:-1])
-            case "NOT_LITERAL":
-                return self._one_of([("NEGATE", None), ("LITERAL", argument)])
-            case "IN":
-                return self._one_of([(str(name), value) for name, value in argument])
-            case "BRANCH":
-                return self.spell(random.choice(argument[1]))
-            case "SUBPATTERN":
-                self.groups[argument[0]] = self.spell(argument[3])
-                return self.groups[argument[0]]
-            case "ATOMIC_GROUP":
-                return self.spell(argument)
-            case "MAX_REPEAT" | "MIN_REPEAT" | "POSSESSIVE_REPEAT":
-                least, most, items = argument
-                times = random.randint(least, min(most, least + self.spare))
-                return "".join(self.spell(items) for _ in range(min(times, 100)))
-            case "GROUPREF":
-                return self.groups.get(argument, "")
-            case "GROUPREF_EXISTS":
-                return self.spell(argument[1 if argument[0] in self.groups else 2] or ())
-            case "ASSERT" if random.randrange(2):
-                return self.spell(argument[1])
-        return ""
-
-    def _one_of(self, members: list[tuple[str, Any]]) -> str:
-        if members[0][0] == "NEGATE":
-            pool = [c for c in _CHARACTERS + "xا" if not any(_has(*member, c) for member in members[1:])]
-            return self.random.choice(pool or ["~"])
-        kind, value = self.random.choice(members)
-        if kind == "CATEGORY":
-            return self.random.choice([c for c in _CHARACTERS if _has(kind, value, c)])
-        return chr(value if kind == "LITERAL" else self.random.randint(*value))
+@cache
+def _characters() -> str:
+    """All that can be printed, the plainest first."""
+    return "".join([*_USUAL, *filter(str.isprintable, map(chr, range(0x21, 0x10000)))])
 
 
-def _has(kind: str, value: Any, character: str) -> bool:
-    if kind == "CATEGORY":
-        name = str(value)
-        return bool(re.match(_CLASSES[name.rpartition("_")[2]], character)) != ("NOT" in name)
-    low, high = (value, value) if kind == "LITERAL" else value
-    return bool(low <= ord(character) <= high)
+def _pieces(pattern: str) -> list[str]:
+    """The texts that the pattern spells out, and a few members of each of its classes."""
+    pieces: list[str] = []
+    for found in _PIECE.finditer(pattern):
+        if text := found["text"]:
+            pieces += [text, text[:-1], text[-1], *text]  # A repeat may follow the last letter.
+        elif found["one"]:
+            try:
+                members = regex.finditer(found["one"], _characters())
+            except regex.error:  # A reference to a group means nothing by itself.
+                continue
+            pieces += [member[0] for member, _ in zip(members, range(3), strict=False)]
+    return [piece for piece in dict.fromkeys(pieces) if piece]
+
+
+def _grown(compiled: regex.Pattern[str], own: list[str], random: Random, spare: int) -> str | None:
+    """`spare` is how many matches it may pass by on the way to a longer one."""
+    text, best = "", None
+    try:
+        for _ in range(_LONGEST):
+            if compiled.fullmatch(text, timeout=_SECONDS):
+                best, spare = text, spare - 1
+                if spare < 0:
+                    break
+            pieces = random.sample(own, len(own))
+            usual = random.sample(_USUAL[:9], 9) + _USUAL[9:]
+            pieces = pieces + usual if random.randrange(3) else usual + pieces
+            possible = [p for p in pieces if compiled.fullmatch(text + p, partial=True, timeout=_SECONDS)]
+            if not possible:
+                break
+            final = [p for p in possible if compiled.fullmatch(text + p, timeout=_SECONDS)]
+            text += final[0] if final and (len(text) > _TRIES or random.randrange(3)) else possible[0]
+    except TimeoutError:
+        pass
+    return best

@@ -1,8 +1,10 @@
+import json
 import re
 import time
 
 import psutil
 import pytest
+from support import conllu
 
 import treerewrite
 from treerewrite.authoring.testing.examples import run_examples
@@ -146,3 +148,14 @@ def test_bad_arguments(cli, tmp_path):
     ]:
         done = cli("play", "--no-browser", *arguments, cwd=tmp_path)
         assert done.returncode == 1 and message in done.err
+
+
+def test_unfinished_trees_can_be_worked_on(start, tmp_path):
+    (tmp_path / "draft.conllu").write_text(conllu("the/DET/_/_ bees/NOUN/_/_ hum/VERB/0/root", "draft"))
+    attach = "rule attach { head n [upos=NOUN]; word d [upos=DET]; CHANGE d [head=n, deprel=det] }"
+    with start(tmp_path, "my.rules", "draft.conllu") as play:
+        assert play.ask("build", attach)["problems"] == []
+        cards = json.dumps(play.ask("cards", attach, sentences=[0], rule=None))
+        kept = json.dumps(play.ask("keep", attach, sentence=0, rule="attach", counter=False))
+    assert cards.count(">det<") == 1
+    assert "the/DET/_/_" in kept and "the/DET/2/det" in kept

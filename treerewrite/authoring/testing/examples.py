@@ -130,7 +130,8 @@ def _difference(example: ast.Example, after: Sentence, file: ast.RuleFile) -> st
     for nth, (want, word) in enumerate(zip(wanted, words, strict=True), 1):
         place = f"'{word.form}' (word {nth} of the result)"
         if word.head != want.head:
-            return f"{place} has the head {word.head}, not {want.head}"
+            has, other = ("_" if head is None else str(head) for head in (word.head, want.head))
+            return f"{place} has the head {has}, not {other}"
         compared = [ast.Field("column", "deprel"), ast.Field("column", "upos")]
         for field in compared + [setting.field for setting in want.settings]:
             got, due = read(after, after.order[nth - 1], field), read(model, nth, field)

@@ -15,7 +15,7 @@ from treerewrite.typology import compose, library, profile
 from treerewrite.typology.library import ANY, LANGUAGE
 
 PAIRS = ["ar2nl", "ar2en", "id2pt", "en2ar", "de2en", "ar2nl-paper", "id2pt-paper"]
-CATALOGUES = ["constructions/index.rules", "ud1to2.rules"]
+CATALOGUES = ["constructions/index.rules", "ud1to2.rules", "ud2sud.rules", "sud2ud.rules"]
 
 
 def forms(rules, words):

@@ -10,6 +10,9 @@ from treerewrite.language.files import bundled_names
 from treerewrite.resources import RULES
 from treerewrite.typology import library
 
+CATALOGUES = ("constructions/index.rules", "ud1to2.rules", "ud2sud.rules", "sud2ud.rules")
+"""The files that between them run every bundled rule."""
+
 
 def files(everything: bool = False) -> list[dict[str, str]]:
     """The files to apply, then the languages and, with `everything`, the constructions."""
@@ -26,7 +29,7 @@ def look_up(name: str) -> dict[str, Any]:
         file = library.read(path) if is_path else library.bundled(path)
         return {"name": path, "text": file.texts[file.name], "rules": list(map(_described, file.rules))}
     known = [*bundled_names()]
-    for file in map(library.bundled, ("constructions/index.rules", "ud1to2.rules")):
+    for file in map(library.bundled, CATALOGUES):
         for rule in file.rules:
             if rule.name == name:
                 lines = file.texts[rule.at.file].split("\n")[rule.at.line - 1 : rule.end.line]

@@ -39,7 +39,9 @@ def scores(name, text, gold):
     pairs = list(zip(rows(text), rows(gold), strict=True))
     attached = [(row[7], wanted[7]) for row, wanted in pairs if row[6] == wanted[6]]
     found = [
-        100 * sum(re.match(part, got)[0] == re.match(part, wanted)[0] for got, wanted in attached) / len(pairs)
+        100
+        * sum(re.match(part, got)[0] == re.match(part, wanted)[0] for got, wanted in attached)
+        / len(pairs)
         for part in ("", "[^:@]+", "[^@]+", ".+")
     ]
     print(f"\n{name}, {len(pairs)} words:", *(f"{score:.2f}" for score in found))

@@ -14,7 +14,10 @@ from importlib.machinery import ModuleSpec, SourceFileLoader
 MODULES = (
     "trees.layout", "trees.scanning", "trees.symbols", "trees.cells", "trees.nodes", "trees.phrase_index",
     "trees.tree", "trees.numbering", "trees.enhanced", "trees.sentence", "trees.reader", "trees.spacing",
-    "trees.references", "trees.writer", "trees.projectivity", "trees.tokenlists",
+    "trees.references", "trees.writer", "trees.projectivity", "trees.tokenlists", "trees.paragraphs",
+    "trees.spans.draft", "trees.spans.pointers", "trees.spans.tags", "trees.spans.expressions",
+    "trees.spans.boundaries", "trees.spans.markup", "trees.spans.brackets", "trees.spans.entities",
+    "trees.spans.conll2009",
     "matcher.parts", "matcher.state", "matcher.values", "matcher.text_tests", "matcher.conditions",
     "matcher.candidates", "matcher.word_index", "matcher.steps", "matcher.actions", "matcher.program",
     "ruleset.chunk_loop",

@@ -17,6 +17,7 @@ import treerewrite.compiler.rules
 import treerewrite.language.loader
 import treerewrite.ruleset
 from treerewrite.corpus.chunks import cut
+from treerewrite.corpus.stitching import stitched
 from treerewrite.ruleset.rewriting import Rewriter
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
@@ -33,7 +34,7 @@ SENTENCE = random_sentence(Random(4))
 def reader(data):
     with suppress(treerewrite.TreerewriteError):
         for chunk in cut([data[:50], data[50:]], "fuzz"):
-            written = Rewriter(EDITS.program, trace=True)(chunk).data
+            written = b"".join(stitched(Rewriter(EDITS.program, trace=True)(chunk).passages))
             break
         else:
             return

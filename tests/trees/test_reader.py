@@ -101,7 +101,7 @@ def test_extra_columns_travel_with_their_word():
     header = "# global.columns = FORM ID PARSEME:MWE UPOS HEAD DEPREL\n"
     text = table(header + "a 1 * DET 2 det\nnap 2 1:LVC NOUN 3 obj\ntake 3 1 VERB 0 root")
     rules = treerewrite.compile("rule r { head v; dep o [deprel=obj]; MOVE v before phrase o; ADD [head=v] }")
-    after = "DUMMY 1 * X 2 dep\ntake 2 1 VERB 0 root\na 3 * DET 4 det\nnap 4 1:LVC NOUN 2 obj"
+    after = "DUMMY 1 * X 2 dep\ntake 2 1:LVC VERB 0 root\na 3 * DET 4 det\nnap 4 1 NOUN 2 obj"
     assert rules.apply(text * 2) == table(header + after) * 2
     with pytest.raises(treerewrite.ActionError, match="FEATS"):
         treerewrite.compile("rule r { head x; CHANGE x [Case=Nom] }").apply(text)

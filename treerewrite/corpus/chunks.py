@@ -3,7 +3,7 @@
 import re
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from treerewrite.corpus.sources import PIECE_BYTES, Inputs, Progress, expand, read_pieces, shown
@@ -18,6 +18,16 @@ MAX_SENTENCE_BYTES = 8 << 20
 
 _UP_TO_LAST_BLANK_LINE = re.compile(rb".*\n[^\S\n]*+\n", re.DOTALL)
 _RETURNS = re.compile(rb"\r\r?\n")
+_ENTITY_DECLARATION = re.compile(rb"#[ \t]*global\.Entity[ \t]*=[ \t]*(\S+)")
+_NEWDOC = re.compile(rb"#(?<![^\n]#)[ \t]*newdoc(?![^\s=])[^\r\n]*")
+
+
+class Document(NamedTuple):
+    """Where a document starts, and its `# newdoc` line. The start of a file needs none."""
+
+    file: str
+    line: int
+    newdoc: bytes
 
 
 class Chunk(NamedTuple):
@@ -27,6 +37,19 @@ class Chunk(NamedTuple):
     line: int
     data: bytes
     layout: Layout
+    document: Document | None = None
+    """The document that is open where `data` starts, if the file has declared entities."""
+    starts_file: bool = False
+
+    def documents(self) -> list[Document]:
+        """`document`, and those that start in this chunk."""
+        if self.document is None:
+            return []
+        documents, line, at = [self.document], self.line, 0
+        for newdoc in _NEWDOC.finditer(self.data):
+            line, at = line + self.data.count(b"\n", at, newdoc.start()), newdoc.start()
+            documents.append(Document(self.file, line, newdoc[0]))
+        return documents
 
     def reader(self) -> Reader:
         data = _RETURNS.sub(b"\n", self.data) if b"\r" in self.data else self.data
@@ -79,6 +102,45 @@ def of_one_layout(chunks: Iterable[Chunk]) -> Iterator[Chunk]:
 
 def cut(pieces: Iterable[bytes], file: str) -> Iterator[Chunk]:
     """Regroup the pieces of one file so that each chunk ends with a blank line."""
+    return _with_entity_declarations(_cut_at_blank_lines(pieces, file))
+
+
+def _with_entity_declarations(chunks: Iterable[Chunk]) -> Iterator[Chunk]:
+    """Tell each chunk of one file what `# global.Entity` holds for it, and which document it starts in.
+
+    Files that were joined end to end may declare it anywhere. A chunk is cut where it changes.
+    """
+    declared: Layout | None = None
+    document: Document | None = None
+    for nth, chunk in enumerate(chunks):
+        starts = {0: declared or chunk.layout}
+        for start, attributes in _entity_declarations(chunk.data):
+            if declared is None or attributes != declared.entity_attributes:
+                starts[start] = declared = Layout(chunk.layout.names, attributes)
+        for start, end in pairwise([*starts, len(chunk.data)]):
+            line, layout = chunk.line + chunk.data.count(b"\n", 0, start), starts[start]
+            if layout.entity_attributes:
+                document = document or Document(chunk.file, line, b"")
+            part = Chunk(chunk.file, line, chunk.data[start:end], layout, document, not (nth or start))
+            yield part
+            if document:
+                document = part.documents()[-1]
+
+
+def _entity_declarations(data: bytes) -> Iterator[tuple[int, tuple[str, ...]]]:
+    """Where each sentence that has one starts, and the attributes that it lists."""
+    at = 0
+    while (at := data.find(b"global.Entity", at + 1)) >= 0:
+        line_start = data.rfind(b"\n", 0, at) + 1
+        if declaration := _ENTITY_DECLARATION.match(data, line_start):
+            while (
+                line_start and data[(above := data.rfind(b"\n", 0, line_start - 1) + 1) : line_start].strip()
+            ):
+                line_start = above
+            yield line_start, tuple(declaration[1].decode(errors="replace").split("-"))
+
+
+def _cut_at_blank_lines(pieces: Iterable[bytes], file: str) -> Iterator[Chunk]:
     line, rest, layout = 1, b"", None
     try:
         for piece in chain(pieces, [b"\n\n"]):

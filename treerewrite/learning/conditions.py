@@ -12,7 +12,7 @@ from treerewrite.language.checker import literal_for, value_kind
 from treerewrite.language.diagnostics import Remarks
 from treerewrite.language.files import clean
 from treerewrite.language.values import word_field
-from treerewrite.trees import fields
+from treerewrite.trees import fields, references
 from treerewrite.trees.sentence import Sentence
 
 Fact = tuple[str, str]
@@ -20,7 +20,7 @@ Fact = tuple[str, str]
 Scope = Literal["is", "dep", "previous", "next", "before", "after"]
 
 CLOSED_TAGS = frozenset({"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "PUNCT", "SCONJ"})
-KEPT_BY_ENGINE = frozenset({"SpaceAfter", "SpacesAfter", "SpacesBefore", "Entity", "CopyOf", "CxnElt"})
+KEPT_BY_ENGINE = frozenset({"SpaceAfter", "SpacesAfter", "SpacesBefore", *references.KEYS})
 """MISC keys that change by themselves when words do."""
 
 _FIELD_COSTS = {"deprel": 1.0, "upos": 1.0, "xpos": 2.6, "lemma": 2.4, "form": 3.0}

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from treerewrite.authoring.diffing.dry_run import difference
 from treerewrite.authoring.explaining import traces
 from treerewrite.corpus.chunks import Chunk
+from treerewrite.corpus.passages import Passage
 from treerewrite.errors import ActionError, SentenceError
 from treerewrite.language import printing
 from treerewrite.measures.edit_distance.forest import Forest, prepare
@@ -15,7 +16,7 @@ from treerewrite.playground.places import Json
 from treerewrite.playground.worker_pool import Overtime
 from treerewrite.ruleset import Report
 from treerewrite.ruleset.chunk_loop import Visitor, run_chunk
-from treerewrite.ruleset.rewriting import Rewriter, rewrite
+from treerewrite.ruleset.rewriting import Rewriter
 from treerewrite.trees.sentence import Sentence
 from treerewrite.views import page, svg
 
@@ -152,7 +153,6 @@ def why(built: Built, stored: Stored, rule: str) -> Json:
     return {"reasons": reasons, "trees": trees}
 
 
-def rewritten(built: Built, chunks: Sequence[Chunk]) -> bytes:
-    pieces: list[bytes] = []
-    rewrite(Rewriter(built.rules.program), chunks, pieces.append, jobs=1)
-    return b"".join(pieces)
+def rewritten(built: Built, chunks: Sequence[Chunk]) -> list[Passage]:
+    rewriter = Rewriter(built.rules.program)
+    return [passage for chunk in chunks for passage in rewriter(chunk).passages]

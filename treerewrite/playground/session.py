@@ -11,6 +11,7 @@ from time import monotonic
 from typing import Any
 
 from treerewrite.corpus.parallel import usable_cores
+from treerewrite.corpus.stitching import stitched
 from treerewrite.errors import ActionError, TreerewriteError
 from treerewrite.playground import drafting, jobs, problems
 from treerewrite.playground.building import Built, build
@@ -186,4 +187,5 @@ class Asked:
         if len({chunk.layout.names for chunk in chunks}) > 1:
             raise TreerewriteError("The files have different columns, so they cannot go into one download.")
         batches = [chunks[at : at + _BATCH] for at in range(0, len(chunks), _BATCH)]
-        return b"".join(self._run(jobs.rewritten, batch) for batch in batches)
+        passages = (passage for batch in batches for passage in self._run(jobs.rewritten, batch))
+        return b"".join(stitched(passages))

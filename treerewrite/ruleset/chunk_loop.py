@@ -76,6 +76,8 @@ class Writing(Visitor):
     def __init__(self, tracer: Tracer | None, keep: bool) -> None:
         self.watcher = tracer
         self.blocks: list[bytes] = []
+        self.replaced: dict[int, bytes] = {}
+        """The input of each block that differs from it, by its index."""
         self.errors: list[SentenceError] = []
         self._tracer = tracer
         self._keep = keep
@@ -84,8 +86,11 @@ class Writing(Visitor):
         if self._tracer is not None:
             self._tracer.mark(sentence)
         written = write_sentence(sentence)
+        changed = written != sentence.block
+        if changed:
+            self.replaced[len(self.blocks)] = sentence.block
         self.blocks.append(written)
-        return written != sentence.block
+        return changed
 
     def unmatched(self, sentence: Sentence) -> None:
         self.blocks.append(sentence.block)

@@ -1,12 +1,13 @@
 """Rewriting a corpus chunk by chunk."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from typing import NamedTuple
 
-from treerewrite.corpus.archives import pack
 from treerewrite.corpus.chunks import Chunk, of_one_layout
 from treerewrite.corpus.parallel import map_in_order
+from treerewrite.corpus.passages import Passage, passages_of
+from treerewrite.corpus.stitching import stitched
 from treerewrite.errors import SentenceError
 from treerewrite.matcher.program import Program
 from treerewrite.matcher.tracing import Tracer
@@ -15,7 +16,7 @@ from treerewrite.ruleset.report import Report
 
 
 class Rewritten(NamedTuple):
-    data: bytes
+    passages: list[Passage]
     report: Report
     errors: list[SentenceError]
 
@@ -33,7 +34,8 @@ class Rewriter:
     def __call__(self, chunk: Chunk) -> Rewritten:
         writing = Writing(Tracer(self.program.names) if self.trace else None, self.keep)
         report = run_chunk(chunk.reader(), self.program, writing)
-        return Rewritten(pack(self.archive, b"\n\n".join([*writing.blocks, b""])), report, writing.errors)
+        passages = passages_of(chunk, writing.blocks, writing.replaced, self.archive)
+        return Rewritten(passages, report, writing.errors)
 
 
 def rewrite(
@@ -45,11 +47,16 @@ def rewrite(
     on_kept: Callable[[SentenceError], None] | None = None,
 ) -> Report:
     total = Report(rewriter.program.names)
-    with closing(map_in_order(rewriter, of_one_layout(chunks), jobs, scheduler)) as results:
-        for data, report, errors in results:
-            write(data)
+
+    def counted(results: Iterable[Rewritten]) -> Iterator[Passage]:
+        for passages, report, errors in results:
+            yield from passages
             total.add(report)
             if on_kept:
                 for error in errors:
                     on_kept(error)
+
+    with closing(map_in_order(rewriter, of_one_layout(chunks), jobs, scheduler)) as results:
+        for data in stitched(counted(results), rewriter.archive):
+            write(data)
     return total

@@ -1,4 +1,4 @@
-"""Which column holds what: the ten of CoNLL-U, or those that a CoNLL-U Plus file declares."""
+"""What a file declares: which column holds what, and which attributes its mentions of entities have."""
 
 import re
 from typing import Final, final
@@ -24,6 +24,7 @@ MAX_WORDS: Final = 50_000
 """The most lines that a sentence may have, apart from comments."""
 LACKING: Final = -1
 """The position of a column that a file does not have."""
+ENTITY_DECLARATION: Final = "global.Entity"
 
 _DECLARATION: Final = re.compile(rb"\s*(?:#.*\n\s*)*?#[ \t]*global\.columns[ \t]*=(.*)")
 
@@ -36,8 +37,10 @@ class Layout:
     a line from 0. In plain CoNLL-U the two are the same.
     """
 
-    def __init__(self, names: tuple[str, ...] = COLUMNS) -> None:
+    def __init__(self, names: tuple[str, ...] = COLUMNS, entity_attributes: tuple[str, ...] = ()) -> None:
         self.names = names
+        self.entity_attributes = entity_attributes
+        """What the last `# global.Entity` so far lists."""
         self.extras = tuple(name for name in names if name not in COLUMNS)
         known = [*COLUMNS, *self.extras]
         self.width: Final[i64] = len(names)
@@ -47,7 +50,10 @@ class Layout:
         self.plain = names == COLUMNS
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Layout, (self.names,)
+        return Layout, (self.names, self.entity_attributes)
+
+    def extra_column(self, name: str) -> i64:
+        return FIRST_EXTRA + self.extras.index(name)
 
 
 PLAIN: Final = Layout()

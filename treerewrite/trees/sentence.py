@@ -73,6 +73,8 @@ class Sentence:
         """Whether a form has been changed."""
         self.spaced: set[int] = set()
         """The words whose spacing a rule has set."""
+        self.relinked = False
+        """Whether heads have been set that no other column is to follow."""
         self._comments: str | None = None
         self._graph: Graph | None = None
         self._views: _Views | None = None
@@ -83,6 +85,7 @@ class Sentence:
         twin.comments_end, twin.file, twin.line = self.comments_end, self.file, self.line
         twin.edits, twin.revised, twin.respelt = self.edits, self.revised[:], self.respelt
         twin.spaced, twin._comments = self.spaced.copy(), self._comments
+        twin.relinked = self.relinked
         if self._graph is not None:
             twin._graph = self._graph.copy(twin.cells, twin.tree)
         return twin
@@ -277,6 +280,7 @@ class Sentence:
     def relink(self, word: i64, head: i64, deprel: str) -> None:
         """Give a word a head and a relation, unchecked, and leave DEPS as they are."""
         self.graph().ignore_basic_edge(word, head, deprel)
+        self.relinked = True
         self.cells.set(word, DEPREL, deprel)
         self._attach(word, head)
 

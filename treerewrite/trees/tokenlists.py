@@ -13,11 +13,13 @@ from librt.strings import BytesWriter
 from mypy_extensions import i64
 
 from treerewrite.errors import DataError, TreerewriteError
+from treerewrite.trees import references
 from treerewrite.trees.comments import comment_value
 from treerewrite.trees.layout import COLUMNS, PLAIN, Layout
 from treerewrite.trees.reader import parse_sentence
 from treerewrite.trees.scanning import BAR, COLON, EQUALS, NEWLINE, TAB, UNDERSCORE, find, write_number
 from treerewrite.trees.sentence import Sentence
+from treerewrite.trees.spans.links import without_orphaned_links
 from treerewrite.trees.writer import write_sentence, written_nodes
 
 _KEYS: Final = [name.lower() for name in COLUMNS]
@@ -106,7 +108,10 @@ def rewritten(source: TokenList, rewrite: Callable[[Sentence], object]) -> Token
     # The tokens are in the order of the input's lines.
     cells = sentence.cells
     token_of = dict(zip(sorted(range(1, cells.given_rows), key=cells.line_start), given, strict=True))
-    lines, nodes = write_sentence(sentence).split(b"\n"), written_nodes(sentence)
+    written = write_sentence(sentence)
+    if references.has_any(sentence):
+        written = without_orphaned_links(sentence.block, written, sentence.layout)
+    lines, nodes = written.split(b"\n"), written_nodes(sentence)
     comments = lines[: len(lines) - len(nodes)]
     tokens = []
     for line, node in zip(lines[len(comments) :], nodes, strict=True):

@@ -30,8 +30,7 @@ def write_sentence(s: Sentence) -> bytes:
         cells, tokens = spacing.cells, spacing.tokens
     else:
         out.write(s.comment_bytes())
-    if numbering.reshaped and references.has_any(s):
-        references.repair(s, cells, numbering)
+    cells = references.repaired(s, cells, numbering, tokens)
     _Lines(out, s, cells, numbering).write(tokens)
     out.truncate(len(out) - 1)
     return out.getvalue()
@@ -119,9 +118,7 @@ class _Lines:
     def _write_added(self, word: i64) -> None:
         self._flush()
         for column in self._cells.layout.columns:
-            if column >= FIRST_EXTRA:
-                self._out.write(self._extra_cell_of_added_word(column))
-            elif column == DEPS and not (self._graph.exists and self._graph.edges(word)):
+            if column == DEPS and not (self._graph.exists and self._graph.edges(word)):
                 self._out.write(b"_")
             else:
                 self._write_cell(word, column)
@@ -137,11 +134,6 @@ class _Lines:
             self._graph.write(self._out, node, self._numbering)
         else:
             self._cells.write(self._out, node, column)
-
-    def _extra_cell_of_added_word(self, column: i64) -> bytes:
-        """In a .cupt file, "*" is "in no expression" and "_" is "not annotated"."""
-        is_cupt = self._cells.layout.extras[column - FIRST_EXTRA] == "PARSEME:MWE"
-        return b"*" if is_cupt and self._cells.is_given(self._s.size, column) else b"_"
 
     def _refuse_lacking_columns(self, node: i64) -> None:
         cells = self._cells

@@ -1,19 +1,18 @@
 """What `search` prints: each hit in one of several forms, and tables of counts."""
 
 import json
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import cast
 
 from treerewrite.authoring.searching.search import UNBOUND, Hit, Key, Tally
-from treerewrite.errors import TreerewriteError
+from treerewrite.corpus.excerpts import Excerpt, as_file
 from treerewrite.matcher.watchers import Names
 from treerewrite.trees.sentence import Sentence
 from treerewrite.views.marks import visible
 from treerewrite.views.tables import aligned, as_csv, percent
 
-_COLUMNS = re.compile(r"^#[ \t]*global\.columns[ \t]*=.*\n", re.MULTILINE)
 _SHOWN = ("id", "form", "lemma", "upos", "deprel")
 
 
@@ -30,29 +29,22 @@ class Printer:
     colour: bool = False
     features: bool = False
 
-    def __call__(self, hit: Hit) -> str:
-        text: str = getattr(self, self.kind)(hit)
+    def __call__(self, hit: Hit) -> str | Excerpt:
+        text: str | Excerpt = getattr(self, self.kind)(hit)
         return text
 
-    def joined(self, texts: Iterable[str]) -> Iterator[str]:
+    def joined(self, texts: Iterable[str | Excerpt]) -> Iterator[str]:
         """The hits' texts, with what goes before, between and after them."""
+        if self.kind == "conllu":
+            yield from map(bytes.decode, as_file(cast(Iterable[Excerpt], texts)))
+            return
         if self.kind == "tsv":
             yield as_tsv(
                 [["sentence", *(f"{name}.{cell}" for name in self.names for cell in _SHOWN), "text"]]
             )
         yield "[" * (self.kind == "json")
-        first = ""
-        for nth, text in enumerate(texts):
-            if self.kind == "json":
-                text = "," * bool(nth) + "\n" + text
-            elif self.kind == "conllu":
-                columns = "".join(_COLUMNS.findall(text))
-                if nth and columns != first:
-                    raise TreerewriteError(
-                        "the files have different columns, so they cannot go into one output"
-                    )
-                first, text = columns, text[len(columns) if nth else 0 :]
-            yield text
+        for nth, text in enumerate(cast(Iterable[str], texts)):
+            yield "," * bool(nth) + "\n" + text if self.kind == "json" else text
         yield "\n]\n" * (self.kind == "json")
 
     def text(self, hit: Hit) -> str:
@@ -68,10 +60,8 @@ class Printer:
         title = terminal.heading(hit.name, _text(hit.sentence))
         return terminal.rendered(title + "\n" + tree + "\n", self.colour)
 
-    def conllu(self, hit: Hit) -> str:
-        layout = hit.sentence.layout
-        columns = "" if layout.plain else f"# global.columns = {' '.join(layout.names)}\n"
-        return columns + _COLUMNS.sub("", hit.sentence.block.decode()) + "\n\n"
+    def conllu(self, hit: Hit) -> Excerpt:
+        return Excerpt(hit.sentence.block, hit.sentence.layout, hit.document)
 
     def tsv(self, hit: Hit) -> str:
         s, text = hit.sentence, _text(hit.sentence)

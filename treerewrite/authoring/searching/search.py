@@ -2,6 +2,7 @@
 
 import os
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -10,7 +11,7 @@ from functools import partial
 from typing import NamedTuple
 
 from treerewrite.authoring.searching.validated_files import ValidatedFiles
-from treerewrite.corpus.chunks import Chunk, read_chunks
+from treerewrite.corpus.chunks import Chunk, Document, read_chunks
 from treerewrite.corpus.parallel import map_in_order
 from treerewrite.corpus.sources import Inputs, Progress, expand
 from treerewrite.errors import Diagnostic, TreerewriteError, did_you_mean
@@ -34,6 +35,8 @@ class Hit(NamedTuple):
     matches: list[Names]
     file: str
     line: int
+    document: Document | None = None
+    """Known only in a file that declares entities, whose names may hold for one document."""
 
     @property
     def name(self) -> str:
@@ -188,9 +191,9 @@ class Query:
         tally, found = Tally(), _Hits()
         report = run_chunk(chunk.reader(), self.program, found if keys else Visitor())
         tally.matches, tally.sentences = sum(report.matches.values()), sum(report.sentences_matched.values())
-        for sentence, matches, file, _ in found.hits:
+        for hit in found.hits:
             tally.groups.update(
-                [tuple([key.read(sentence, match, file) for key in keys]) for match in matches]
+                [tuple([key.read(hit.sentence, match, hit.file) for key in keys]) for match in hit.matches]
             )
         return tally
 
@@ -199,10 +202,17 @@ class Query:
         run_chunk(chunk.reader(), self.program, found)
         for hit in found.hits:
             hit.matches.sort(key=_first_word)
-        return found.hits
+        documents = chunk.documents()
+        return [_placed(hit, documents) for hit in found.hits] if documents else found.hits
 
     def _map[Result](self, function: Callable[[Hit], Result], chunk: Chunk) -> list[Result]:
         return [function(hit) for hit in self._hits(chunk)]
+
+
+def _placed(hit: Hit, documents: list[Document]) -> Hit:
+    first_word_line = hit.line + hit.sentence.comments.count("\n")
+    nth = bisect_left(documents, first_word_line, lo=1, key=lambda document: document.line)
+    return hit._replace(document=documents[nth - 1])
 
 
 def _first_word(match: Names) -> int | list[int]:

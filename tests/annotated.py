@@ -2,6 +2,7 @@
 
 import re
 from itertools import count
+from unittest import mock
 
 import udapi
 from generators import random_sentence
@@ -40,7 +41,8 @@ def rules(actions):
 def udapi_mentions(text):
     """Udapi's strict reader raises an error at what it cannot accept."""
     document = udapi.Document()
-    document.from_conllu_string(text)
+    with mock.patch("gc.collect"):  # It asks for one on each call, which takes longer than all the rest.
+        document.from_conllu_string(text)
     return document.coref_mentions
 
 

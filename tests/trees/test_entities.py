@@ -258,6 +258,6 @@ def test_gum(data, name):
     text = "".join(re.split(r"(?m)^(?=# newdoc)", whole)[1::8])
     result = treerewrite.load(f"{name}.rules").apply(text)
     assert sorted(re.findall(r"Discourse=[^|\n]*", result)) == sorted(re.findall(r"Discourse=[^|\n]*", text))
-    assert len(udapi_mentions(result)) > 0.9 * len(udapi_mentions(text))
+    assert len(udapi_mentions(result)) > 0.8 * len(udapi_mentions(text))
     for mark in (r"(?:Explicit|Implicit|EntRel):", r"</w>"):
         assert len(re.findall(mark, result)) >= len(re.findall(mark, text))

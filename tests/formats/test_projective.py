@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import brief, conllu, rows, table
-from tree_shapes import crossing, trees
+from tree_shapes import crossing, heads_above, trees
 
 from treerewrite.errors import TreerewriteError
 from treerewrite.formats.projective import SCHEMES, lift, lower
@@ -44,7 +44,7 @@ def test_no_arcs_cross_after_lifting(tree, scheme):
     assert crossing(tree[0]) or (heads, deprels) == tree
 
 
-@given(trees())
+@given(trees() | trees(several_roots=True))
 def test_exact_is_always_undone(tree):
     assert lower(*lift(*tree)) == tree
 
@@ -58,6 +58,28 @@ def test_any_marks_of_a_parser_leave_a_tree(tree):
         for _ in heads:
             word = word and heads[word - 1]
         assert word == 0
+
+
+def test_a_word_is_not_attached_in_another_clause(cli):
+    parsed = (
+        "I/PRON/2/nsubj read/VERB/0/root books/NOUN/2/obj and/CCONJ/6/cc "
+        "she/PRON/6/nsubj sleeps/VERB/2/conj home/NOUN/6/nmod↑obj"
+    )
+    assert brief(cli("deprojectivise", input=conllu(parsed)).out) == parsed.replace("↑obj", "")
+
+
+@given(trees(labels=["a", "b", "b↓", "a↑", "b↑a", "a↑b↓", "a↑b↑2"]))
+def test_a_word_only_goes_down_from_its_head(tree):
+    lowered = lower(*tree)[0]
+    for word, head in enumerate(tree[0], 1):
+        assert head in heads_above(lowered, word)
+
+
+@pytest.mark.parametrize("scheme", ["exact", "head"])
+def test_a_word_finds_a_head_that_was_lifted_further(scheme):
+    heads = [3, 4, 0, 1]
+    tree = heads, [f"r{word}" if head else "root" for word, head in enumerate(heads, 1)]
+    assert lower(*lift(*tree, scheme)) == tree
 
 
 def test_an_unknown_scheme_is_named():

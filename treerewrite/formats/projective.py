@@ -4,6 +4,7 @@
 Lists here have one item a word, and heads count words from 1.
 """
 
+from collections.abc import Iterator
 from heapq import heapify, heappop, heappush
 from typing import Final, final
 
@@ -43,17 +44,19 @@ def lift(heads: list[int], deprels: list[str], scheme: str = "exact") -> Arcs:
     new = Tree(lifter.heads, old.length)
     plain = ["", *deprels]
     labels, codes = plain.copy(), _codes(plain)[0]
-    for word in range(1, len(plain)):
-        if scheme == "none" or new.heads[word] == old.heads[word]:
-            continue
-        wanted = plain[old.heads[word]]
-        labels[word] += UP if scheme == "path" else UP + wanted
+    moved = {word for word in range(1, len(plain)) if scheme != "none" and new.heads[word] != old.heads[word]}
+    # The counts hold for the tree as `lower` will have it at each word's turn, so go through its steps.
+    tree = new.copy()
+    for word in _in_turn(tree, moved):
+        head = old.heads[word]
+        labels[word] += UP if scheme == "path" else UP + plain[head]
         if scheme == "exact":
-            candidates, nth = _Candidates(new, word, codes, codes[old.heads[word]]), 1
-            while candidates.next_word() not in (old.heads[word], 0):
+            candidates, nth = _Candidates(new, tree, word, codes, codes[head]), 1
+            while candidates.next_word() not in (head, 0):
                 nth += 1
             if nth > 1:
                 labels[word] += f"{UP}{nth}"
+        tree.attach(word, head)
     if "path" in scheme:
         for word in lifter.passed:
             labels[word] += DOWN
@@ -61,7 +64,10 @@ def lift(heads: list[int], deprels: list[str], scheme: str = "exact") -> Arcs:
 
 
 def lower(heads: list[int], deprels: list[str]) -> Arcs:
-    """The inverse of `lift`, for any scheme. A word whose mark leads nowhere stays put and loses it."""
+    """The inverse of `lift`, for any scheme.
+
+    A word only goes down from its present head. One whose mark leads nowhere there stays put and loses it.
+    """
     marks = "".join(deprels)
     if UP not in marks and DOWN not in marks:
         return heads, deprels
@@ -71,13 +77,11 @@ def lower(heads: list[int], deprels: list[str]) -> Arcs:
     parts = [label.removesuffix(DOWN).split(UP) for label in ["", *deprels]]
     plain = [part[0] or "dep" for part in parts]
     codes, code_of = _codes(plain)
-    for word in lifted.walk():
-        if len(parts[word]) == 1:
-            continue
+    for word in _in_turn(tree, {word for word, part in enumerate(parts) if len(part) > 1}):
         wanted, count = parts[word][1], parts[word][2] if len(parts[word]) > 2 else ""
         ends = [end for end in _path_ends(tree, word, on_path) if not wanted or plain[end] == wanted]
         ends.reverse()
-        candidates = _Candidates(lifted, word, codes, code_of.get(wanted, -1))
+        candidates = _Candidates(lifted, tree, word, codes, code_of.get(wanted, -1))
         to_pass = int(count[:9]) - 1 if count.isdecimal() else 0
         while other := ends.pop() if ends else candidates.next_word() if wanted else 0:
             to_pass -= 1
@@ -85,6 +89,23 @@ def lower(heads: list[int], deprels: list[str]) -> Arcs:
                 tree.attach(word, other)
                 break
     return list(tree.heads[1:]), plain[1:]
+
+
+def _in_turn(tree: Tree, words: set[int]) -> Iterator[int]:
+    """These words from the top down, in a tree in which the caller lowers each as it comes.
+
+    A word's old head may itself have been lifted, and further. In this order it is back below the word's
+    present head by the word's turn.
+    """
+    left = words.copy()
+    heads: list[int] = [0]
+    while left:
+        head = heads.pop()
+        for word in list(tree.kids(head)):
+            if word in left:
+                left.remove(word)
+                yield word
+        heads += list(tree.kids(head))
 
 
 @final
@@ -147,12 +168,11 @@ class _Lifter:
 
 @final
 class _Search:
-    """Goes breadth-first through what depends on a word, leaving out one phrase and all below a `leaf`."""
+    """Goes breadth-first through what depends on a word, leaving out one phrase."""
 
-    def __init__(self, tree: Tree, top: i64, without: i64, leaf: i64 = 0) -> None:
+    def __init__(self, tree: Tree, top: i64, without: i64) -> None:
         self._tree: Final = tree
         self._without: Final = without
-        self._leaf: Final = leaf
         self._found: Final = vec[i64]([top] * (tree.length + 1))
         self._count: i64 = 1
         self._done: i64 = 0
@@ -167,7 +187,7 @@ class _Search:
                 if self._done >= self._count:
                     return 0
                 word = self._found[self._done]
-                self._kid = 0 if word == self._leaf else self._tree.first_kids[word]
+                self._kid = self._tree.first_kids[word]
                 continue
             self._kid = self._tree.next_siblings[kid]
             if kid != self._without:
@@ -178,24 +198,31 @@ class _Search:
 
 @final
 class _Candidates:
-    """Where a lifted word may be from: below its head or, if its old head was lifted higher, elsewhere."""
+    """Where a lifted word may be from: what is below its head in the `lifted` tree, nearest first, and then
+    what has been lowered to there since, in the `present` one.
+    """
 
-    def __init__(self, tree: Tree, word: i64, labels: vec[i64], wanted: i64) -> None:
+    def __init__(self, lifted: Tree, present: Tree, word: i64, labels: vec[i64], wanted: i64) -> None:
         poll()
-        self._tree: Final = tree
-        self._head: Final = tree.heads[word]
+        self._present: Final = present
+        self._word: Final = word
         self._labels: Final = labels
         self._wanted: Final = wanted
-        self._search = _Search(tree, self._head, word)
-        self._is_elsewhere = False
+        self._search = _Search(lifted, lifted.heads[word], word)
+        self._is_second_search = False
+        self._given: Final[set[int]] = set()
 
     def next_word(self) -> i64:
         """The next that has the wanted label, or 0."""
         while True:
             word = self._search.next_word()
-            if not word and not self._is_elsewhere and self._head:
-                self._search, self._is_elsewhere = _Search(self._tree, 0, 0, self._head), True
-            elif not word or self._labels[word] == self._wanted:
+            if not word:
+                if self._is_second_search:
+                    return 0
+                self._search = _Search(self._present, self._present.heads[self._word], self._word)
+                self._is_second_search = True
+            elif self._labels[word] == self._wanted and word not in self._given:
+                self._given.add(word)
                 return word
 
 

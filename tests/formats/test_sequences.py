@@ -27,6 +27,7 @@ AWKWARD = [
     "#",
     ":-)",
     "x",
+    "\\",
 ]
 words = st.lists(st.sampled_from(AWKWARD), min_size=1, max_size=2).map("".join)
 
@@ -41,13 +42,37 @@ def test_brackets_and_actions(cli):
     )
 
 
-@given(trees(), st.data())
+@given(trees() | trees(several_roots=True), st.data())
 def test_any_tree_and_any_words_read_back(tree, data):
     forms, tags = ([data.draw(words) for _ in tree[0]] for _ in "ab")
     read = read_brackets(write_brackets(forms, tags, *tree))
     assert [(w.form, w.upos, w.head, w.deprel) for w in read] == list(zip(forms, tags, *tree, strict=True))
     read = read_actions(write_actions(forms, *tree))
     assert [(w.form, w.head, w.deprel) for w in read] == list(zip(forms, *tree, strict=True))
+
+
+def test_no_backslash_hides_a_bracket_from_nltk():
+    line = write_brackets(["\\", ":\\"], ["SYM", "X\\"], [0, 1], ["root", "dep"])
+    assert line == "(root (SYM &#92;) (dep (X&#92; :&#92;)))"
+
+
+@pytest.mark.parametrize(
+    ("kind", "line"),
+    [
+        ("brackets", "(TOP (root (X a)) (root (X b) (dep (X c))))\n"),
+        ("actions", "NT(TOP) NT(root) GEN(a) REDUCE NT(root) GEN(b) NT(dep) GEN(c) REDUCE REDUCE REDUCE\n"),
+    ],
+)
+def test_two_roots_make_one_tree_and_read_back(cli, kind, line):
+    assert cli("export", "--to", kind, input=conllu("a/X/0/root b/X/0/root c/X/2/dep")).out == line
+    back = cli("export", "--from", kind, input=line).out
+    assert [row[6:8] for row in rows(back)] == [["0", "root"], ["0", "root"], ["2", "dep"]]
+
+
+@pytest.mark.parametrize("around", ["{}", "( {})", "({})", "(ROOT {})"])
+def test_roots_are_read_bare_or_as_other_tools_wrap_them(around):
+    read = read_brackets(around.format("(root (X a)) (ROOT (X b))"))
+    assert [(w.form, w.head, w.deprel) for w in read] == [("a", 0, "root"), ("b", 0, "ROOT")]
 
 
 def test_a_tree_deeper_than_python_recurses():
@@ -82,7 +107,9 @@ def test_what_is_read_back_is_valid_and_keeps_empty_lines(cli):
         (read_brackets, "(root (X a) (X b))", "two words"),
         (read_brackets, "(S (NP (X a)) (VP (X b)))", "no word of its own"),
         (read_brackets, "plain text", "'plain'"),
-        (read_brackets, "(root (X a)) (root (X b))", "second tree"),
+        (read_brackets, "(root (X a) (TOP (dep (X b))))", "no word of its own"),
+        (read_brackets, "( (X a))", "no label"),
+        (read_brackets, "()", "no word of its own"),
         (read_actions, "GEN(a)", "not part of a tree"),
         (read_actions, "NT(root) SHIFT REDUCE", "'SHIFT'"),
     ],

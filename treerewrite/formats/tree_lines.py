@@ -14,7 +14,10 @@ from treerewrite.formats.escapes import Escaper
 from treerewrite.formats.projective import lift
 from treerewrite.interrupts import poll
 
-_ESCAPER: Final = Escaper("()")
+TOP: Final = "TOP"
+"""The phrase without a word that holds the roots of a sentence with several, so that a line is one tree."""
+
+_ESCAPER: Final = Escaper("()\\")  # To NLTK, a bracket after a backslash is part of the word.
 _PENN: Final = {"(": "-LRB-", ")": "-RRB-", "-LRB-": "&#45;LRB-", "-RRB-": "&#45;RRB-"}
 """A bracket that is a word by itself has the name that the Penn Treebank gives it."""
 
@@ -67,7 +70,10 @@ def _phrases(forms: list[str], tags: list[str] | None, heads: list[int], deprels
     while innermost:
         out.write(" REDUCE" if tags is None else ")")
         innermost = heads[innermost - 1]
-    return out.getvalue()
+    line = out.getvalue()
+    if heads.count(0) > 1:
+        return f"NT({TOP}) {line} REDUCE" if tags is None else f"({TOP} {line})"
+    return line
 
 
 def _terminal(form: str) -> str:

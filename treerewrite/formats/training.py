@@ -2,7 +2,7 @@
 
 import signal
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from treerewrite.errors import TreerewriteError, did_you_mean
 from treerewrite.formats.columns import column, running_text
 from treerewrite.formats.parsing import to_udpipe, unvowel
 from treerewrite.resources import require
+from treerewrite.trees.any_sentence import AnySentence, as_sentence
 from treerewrite.trees.layout import FORM, LEMMA
 from treerewrite.trees.sentence import Sentence
 
@@ -67,17 +68,18 @@ def unvowelled(sentence: Sentence) -> Sentence:
     return plain
 
 
-def train_model(sentences: Sequence[Sentence], recipe: Recipe = PRESETS["full"]) -> bytes:
+def train_model(sentences: Iterable[AnySentence], recipe: Recipe = PRESETS["full"]) -> bytes:
     """The contents of a model file. UDPipe reports its progress on standard error."""
     udpipe = require("ufal.udpipe", "parse")
-    if not sentences:
+    gold = [as_sentence(sentence) for sentence in sentences]
+    if not gold:
         raise TreerewriteError("there are no sentences to train on")
     _check_spelling(recipe)
-    for sentence in sentences if recipe.parser != NONE and "single_root=0" not in recipe.parser else ():
+    for sentence in gold if recipe.parser != NONE and "single_root=0" not in recipe.parser else ():
         _check_root(sentence)
     error = udpipe.ProcessingError()
     trees = udpipe.Sentences()
-    for sentence in sentences:
+    for sentence in gold:
         trees.push_back(to_udpipe(sentence))
     with _interruptible():
         model = udpipe.Trainer.train("morphodita_parsito", trees, udpipe.Sentences(), *recipe, error)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from treerewrite.authoring.diffing.changes import Changes, Names, compare, labels
 from treerewrite.trees import fields
+from treerewrite.trees.any_sentence import AnySentence, as_sentence
 from treerewrite.trees.sentence import Sentence
 from treerewrite.views.arcs import direction, ems, is_right_to_left, levels
 from treerewrite.views.marks import hidden_edits, visible
@@ -45,7 +46,7 @@ class Diagram(NamedTuple):
 
 
 def diagram(
-    sentence: Sentence,
+    sentence: AnySentence,
     *matches: Names,
     changes: Changes | None = None,
     after: bool = True,
@@ -53,6 +54,7 @@ def diagram(
     right_to_left: bool | None = None,
 ) -> Diagram:
     """The sentence as it now is, with the arguments of `terminal.tree`. Its script sets the direction."""
+    sentence = as_sentence(sentence)
     mirrored = is_right_to_left(sentence) if right_to_left is None else right_to_left
     return _Drawing(sentence, matches, changes or Changes(), after, features, mirrored).draw()
 

@@ -14,6 +14,7 @@ from rich.text import Span, Text
 
 from treerewrite.authoring.diffing.changes import Changes, Names, compare, labels
 from treerewrite.text_width import text_width
+from treerewrite.trees.any_sentence import AnySentence, as_sentence
 from treerewrite.trees.sentence import Sentence
 from treerewrite.views.marks import hidden_edits, visible
 
@@ -57,7 +58,7 @@ def heading(name: str, about: str = "") -> Text:
 
 
 def tree(
-    sentence: Sentence,
+    sentence: AnySentence,
     *matches: Names,
     changes: Changes | None = None,
     after: bool = True,
@@ -67,7 +68,7 @@ def tree(
 
     With `changes`, it is marked as the state after them or, with `after=False`, before them.
     """
-    return Text("\n").join(_lines(sentence, matches, changes, after, features))
+    return Text("\n").join(_lines(as_sentence(sentence), matches, changes, after, features))
 
 
 def before_and_after(

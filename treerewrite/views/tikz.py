@@ -3,7 +3,7 @@
 import re
 
 from treerewrite.trees import fields
-from treerewrite.trees.sentence import Sentence
+from treerewrite.trees.any_sentence import AnySentence, as_sentence
 from treerewrite.views.arcs import is_right_to_left, levels
 from treerewrite.views.marks import visible
 
@@ -26,8 +26,9 @@ def latex(text: str) -> str:
     return _SPECIAL.sub(lambda found: _ESCAPES.get(found[0], found[0] + "{}"), visible(text))
 
 
-def tikz(s: Sentence, features: bool = False, right_to_left: bool | None = None) -> str:
+def tikz(s: AnySentence, features: bool = False, right_to_left: bool | None = None) -> str:
     """One `dependency` environment."""
+    s = as_sentence(s)
     mirrored = is_right_to_left(s) if right_to_left is None else right_to_left
     words = s.order[::-1] if mirrored else s.order
     place = {word: n for n, word in enumerate(words, 1)}

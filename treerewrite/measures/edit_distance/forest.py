@@ -11,7 +11,7 @@ from treerewrite.errors import TreerewriteError
 from treerewrite.measures.edit_distance.kernel import Comparison
 from treerewrite.measures.edit_distance.postorder import Postorder
 from treerewrite.measures.shapes import PLAIN, Shape
-from treerewrite.trees.sentence import Sentence
+from treerewrite.trees.any_sentence import AnySentence, as_sentence
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -38,10 +38,11 @@ class Forest:
         return np.diff(np.array(memoryview(self.trees.starts)))
 
 
-def prepare(sentences: Iterable[Sentence], shape: Shape = PLAIN) -> Forest:
+def prepare(sentences: Iterable[AnySentence], shape: Shape = PLAIN) -> Forest:
     """The trees of these sentences as they now are, edits included. Prepare many at once, if you can."""
     trees, label = Postorder(bool(shape.head_aware)), shape.label_source
-    trees.add_sentences(list(sentences), label.column, label.with_tag, label.tidy, bool(shape.punctuation))
+    listed = [as_sentence(sentence) for sentence in sentences]
+    trees.add_sentences(listed, label.column, label.with_tag, label.tidy, bool(shape.punctuation))
     return Forest(shape, trees)
 
 
@@ -76,13 +77,13 @@ def mappings(a: Forest, b: Forest, trees_a: Indexes = None, trees_b: Indexes = N
     return comparison(a, b, _listed(a, trees_a), _listed(b, trees_b)).mappings()
 
 
-def tree_distance(a: Sentence, b: Sentence, shape: Shape = PLAIN) -> int:
+def tree_distance(a: AnySentence, b: AnySentence, shape: Shape = PLAIN) -> int:
     """The distance of two sentences. For many, `prepare` and `distances` are quicker."""
     both = prepare([a, b], shape)
     return comparison(both, both, [0], [1]).distances()[0]
 
 
-def tree_mapping(a: Sentence, b: Sentence, shape: Shape = PLAIN) -> dict[int, int]:
+def tree_mapping(a: AnySentence, b: AnySentence, shape: Shape = PLAIN) -> dict[int, int]:
     """A cheapest edit mapping of two sentences, as `mappings` gives it."""
     both = prepare([a, b], shape)
     return comparison(both, both, [0], [1]).mappings()[0]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import zss
 
 from treerewrite.measures.shapes import PLAIN, Shape, is_punctuation
+from treerewrite.trees.any_sentence import AnySentence, as_sentence
 from treerewrite.trees.sentence import Sentence
 from treerewrite.trees.word import Word
 
@@ -30,10 +31,10 @@ class Costs(NamedTuple):
 UNIT_COSTS = Costs()
 
 
-def zss_distance(a: Sentence, b: Sentence, shape: Shape = PLAIN, costs: Costs = UNIT_COSTS) -> float:
+def zss_distance(a: AnySentence, b: AnySentence, shape: Shape = PLAIN, costs: Costs = UNIT_COSTS) -> float:
     """The least cost of turning one sentence's tree into the other's."""
     # A sentence may have several roots, so each gets a top that can only map to the other's.
-    top_a, top_b = Node(None, None, _roots(a, shape)), Node(None, None, _roots(b, shape))
+    top_a, top_b = (Node(None, None, _roots(as_sentence(sentence), shape)) for sentence in (a, b))
 
     def relabel(x: Node, y: Node) -> float:
         if x is top_a or y is top_b:

@@ -1,14 +1,17 @@
 import json
 import lzma
 import pickle
+import re
 from collections import Counter
 
 import pytest
 from support import conllu, rows, table, validator_errors
 
 from treerewrite.corpus.chunks import parse_text
+from treerewrite.errors import TreerewriteError
 from treerewrite.formats.escapes import unescape
 from treerewrite.formats.export import export
+from treerewrite.formats.factors import marian_vocabulary
 from treerewrite.formats.subwords import Subwords, train_subwords
 from treerewrite.formats.writers import FORMATS, Writer
 from treerewrite.measures import score
@@ -49,7 +52,38 @@ def test_reordered_text_with_its_permutation(cli, rules):
     assert cli("export", "--to", "text", "--rules", rules, input=CAR).out == "a car red sold\n"
     out = cli("export", "--to", "text", "--permutation", "--rules", rules, input=CAR).out
     assert out == "a car red sold\t-1 2 1 3\n"
-    assert line(AWKWARD, "text", permutation=True) == "a|b H N\t0 1 1"
+    assert line(AWKWARD, "text", permutation=True) == "a|b H&#32;N\t0 1"
+
+
+WORDS_OF_LINE = {
+    "text": str.split,
+    "factors": lambda line: [token.split("|")[0] for token in line.split()],
+    "marian": lambda line: [token.split("|")[0] for token in line.split()],
+    "brackets": lambda line: re.findall(r"\(\S+ ([^\s()]+)\)", line),
+    "actions": lambda line: re.findall(r"GEN\((\S+)\)", line),
+    "chains": lambda line: [chain for chain in line.split("\t") if len(chain.split()) == 1],
+}
+
+
+@pytest.mark.parametrize("to", WORDS_OF_LINE)
+def test_each_word_is_one_token(to):
+    forms = ["Hà Nội", "10\xa0000", "a\u3000b\u2028c", " ", "&#32;", "", "x"]
+    text = "".join(f"{n + 1}\t{form}\t_\tX\t_\t_\t{n}\tdep\t_\t_\n" for n, form in enumerate(forms))
+    assert list(map(unescape, WORDS_OF_LINE[to](line(text, to)))) == [form or "_" for form in forms]
+
+
+def test_links_between_exported_tokens_fit_the_trees(cli, data, tmp_path):
+    trees = data / "ud/v2/vi_vtb-ud-dev.conllu.xz"
+    with open(tmp_path / "links", "w") as links:
+        for text in cli("export", "--to", "text", trees).out.splitlines():
+            print(*(f"{n}-{n}" for n in range(len(text.split()))), file=links)
+    report = json.loads(cli("stats", trees, "--alignments", tmp_path / "links", "--json").out)
+    assert report["links"] == report["words"]
+
+
+def test_each_piece_of_a_word_with_a_space_has_its_place(pieces):
+    text = conllu("the/X/0/root the~the/X/1/dep").replace("~", " ")
+    assert line(text, "text", subwords=Subwords(pieces), permutation=True) == "▁the ▁the ▁the\t0 1 1"
 
 
 def test_detokenised_text():
@@ -84,6 +118,24 @@ def test_marian_and_its_vocabulary(cli, tmp_path):
         *["</s> : _lemma", "<unk> : _lemma"],
         *[f"{word} : _lemma _has_upos= _has_deprel=" for word in ("H&32;N", "a&124;b")],
     ]
+
+
+def test_the_largest_vocabulary_that_marian_loads():
+    def tokens(words):
+        return [f"w{n % words}|a={n % 65536}|b={n % 256}|c={n % 16}" for n in range(65536)]
+
+    # With one spare value in each group, and </s> and <unk>: 15 * 65,537 * 257 * 17 is just 2³² - 1.
+    assert marian_vocabulary(tokens(12))
+    with pytest.raises(TreerewriteError, match=r"4,581,298,448 combinations \(words 15, a 65,536, b 256"):
+        marian_vocabulary(tokens(13))
+
+
+def test_a_vocabulary_that_marian_would_refuse_leaves_no_file(cli, tmp_path):
+    text = "".join(f"1\tw{n}\tl{n}\tX\tx{n}\t_\t0\troot\t_\t_\n\n" for n in range(2000))
+    files = ["--vocabulary", tmp_path / "v.fsv", "-o", tmp_path / "out"]
+    done = cli("export", "--to", "marian", "--factors", "form,lemma,xpos", *files, input=text)
+    assert (done.returncode, list(tmp_path.iterdir())) == (1, [])
+    assert "lemma 2,000" in done.err
 
 
 def test_subwords_inherit_factors_and_carry_tags(cli, pieces):

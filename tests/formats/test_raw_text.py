@@ -66,6 +66,11 @@ def test_tokenised_text_keeps_its_words(model):
     assert tree.form[1:] == ["It", "sleeps.", "Yes,", "x"]
 
 
+def test_tokenised_text_may_be_what_export_wrote(model):
+    (tree,) = Parser(model, Reading(tokenised=True)).parse("in New&#32;York &#32;")
+    assert tree.form[1:] == ["in", "New York", "&#32;"]
+
+
 def test_splitting_sentences(model):
     text = "\nThe man went to the city. The woman was in the house."
     assert [tree.sent_id for tree in Parser(model, Reading(split_sentences=True)).parse(text)] == [

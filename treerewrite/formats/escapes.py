@@ -24,6 +24,9 @@ class Escaper:
                 self._is_suspect[code] = 1
 
     def escape(self, text: str) -> str:
+        """Always one token: an empty cell, which would vanish between spaces, is `_` as in CoNLL-U."""
+        if not text:
+            return "_"
         for at in range(len(text)):
             code: i64 = ord(text[at])
             if self._is_suspect[code] != 0 if code < _ASCII else isspace(i32(code)):
@@ -43,6 +46,10 @@ class Escaper:
                 line.write(separators[nth])
                 line.write(self.escape(column[row]))
         return line.getvalue()
+
+
+WHITE_SPACE: Final = Escaper("")
+"""For plain text, in which a word must stay one token for an aligner to count it as one."""
 
 
 def unescape(text: str) -> str:

@@ -2,20 +2,24 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from math import prod
 
 from treerewrite.errors import TreerewriteError, did_you_mean
 from treerewrite.formats.columns import column
 from treerewrite.formats.escapes import Escaper
 from treerewrite.formats.subwords import Subwords, position_tags
+from treerewrite.trees.any_sentence import AnySentence, as_sentence
 from treerewrite.trees.fields import item_value
-from treerewrite.trees.sentence import Sentence
 
 FIELDS = ("form", "lemma", "upos", "xpos", "feats", "deprel")
 NEMATUS = ("form", "lemma", "upos", "deprel")
 MARIAN = ("form", "upos", "deprel")
 """Marian numbers every combination of factors, and with lemmas there would be too many."""
+MARIAN_MOST = 2**32 - 1
+"""The most combinations that Marian can number: it stops on loading a vocabulary with more."""
 
 _FEATURE = re.compile(r"[A-Z][A-Za-z0-9]*(\[[a-z0-9]+\])?")
+_MARIAN_OWN_WORDS = ("</s>", "<unk>")
 _escape = Escaper("|")
 # Marian's vocabulary file reserves `#:_\|`, and no word may look like `upos=X` or `</s>`.
 _escape_marian = Escaper("#:_\\|=<", "&")
@@ -37,12 +41,13 @@ def check_factors(names: Sequence[str]) -> None:
 
 
 def factor_columns(
-    sentence: Sentence, names: Sequence[str], subwords: Subwords | None = None
+    sentence: AnySentence, names: Sequence[str], subwords: Subwords | None = None
 ) -> list[list[str]]:
     """A list for each factor, not escaped.
 
     With subwords, the first factor is cut into pieces that inherit the others, and B/I/E/O tags come last.
     """
+    sentence = as_sentence(sentence)
     columns = [
         column(sentence, name)
         if name in FIELDS
@@ -80,10 +85,23 @@ def marian_vocabulary(tokens: Iterable[str]) -> str:
         words.add(word)
         for factor in factors:
             groups.setdefault(factor.partition("=")[0] + "=", set()).add(factor)
+    sizes = {group.removesuffix("="): len(members) for group, members in groups.items()}
+    _check_combinations({"words": len(words) + len(_MARIAN_OWN_WORDS), **sizes})
     lines = ["_lemma"]
     for group, members in groups.items():
         lines += ["", f"_{group}", *(f"{factor} : _{group}" for factor in sorted(members)), f"_has_{group}"]
     has = "".join(f" _has_{group}" for group in groups)
-    lines += ["", "</s> : _lemma", "<unk> : _lemma"]
+    lines += ["", *(f"{word} : _lemma" for word in _MARIAN_OWN_WORDS)]
     lines += [f"{word} : _lemma{has}" for word in sorted(words)]
     return "\n".join(lines) + "\n"
+
+
+def _check_combinations(sizes: dict[str, int]) -> None:
+    # Marian keeps one more value in each group, for "not given".
+    combinations = prod(size + 1 for size in sizes.values())
+    if combinations > MARIAN_MOST:
+        listed = ", ".join(f"{name} {size:,}" for name, size in sizes.items())
+        raise TreerewriteError(
+            f"the vocabulary would have {combinations:,} combinations ({listed}), and Marian refuses more "
+            f"than {MARIAN_MOST:,}. Name fewer --factors, or cut the words with --subwords"
+        )

@@ -21,6 +21,8 @@ from treerewrite.trees.spacing import Spacing
 _BATCH = 32
 """Lines for a worker at a time: about a tenth of a second's work."""
 _GAPS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ufeff]+")
+_INNER_SPACE = re.compile("(?:&#32;|&#160;)+")
+"""A space inside a word, as `export --to text` writes it."""
 # Hebrew points and accents; Arabic short vowels, shadda, sukun and tatweel.
 _VOWEL_SIGNS = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u064b-\u0652\u0670\u0640]+")
 _EMPTY_TREE = b"# text = _\n" + build_sentence([EMPTY_LINE]).block + b"\n\n"
@@ -113,9 +115,10 @@ class Parser:
     def _tokenise(self, text: str) -> Iterator[Any]:
         tree = self._udpipe.Sentence()
         if self.reading.tokenised:
-            for word in text.split(" "):
+            words = [_INNER_SPACE.sub(" ", word).strip() or word for word in text.split(" ")]
+            for word in words:
                 tree.addWord(word)
-            tree.setText(text)
+            tree.setText(" ".join(words))
             yield tree
             return
         self._tokenizer.resetDocument()

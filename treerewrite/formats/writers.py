@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from treerewrite.errors import TreerewriteError, did_you_mean
 from treerewrite.formats import factors, tree_lines
 from treerewrite.formats.columns import column, is_empty_line, origins, running_text
+from treerewrite.formats.escapes import WHITE_SPACE
 from treerewrite.formats.subwords import Subwords
 from treerewrite.measures.scoring.chains import LONGEST
+from treerewrite.trees.any_sentence import AnySentence, as_sentence
 from treerewrite.trees.fields import universal
 from treerewrite.trees.layout import DEPREL
 from treerewrite.trees.sentence import Sentence
@@ -54,7 +56,8 @@ class Writer:
     def names(self) -> Sequence[str]:
         return _DEFAULT_FACTORS.get(self.to, ("form",)) if self.factors is None else self.factors
 
-    def __call__(self, sentence: Sentence) -> str:
+    def __call__(self, sentence: AnySentence) -> str:
+        sentence = as_sentence(sentence)
         if is_empty_line(sentence) and self.to not in ("jsonl", "delexicalised"):
             return "\t" if self.permutation else ""
         if self.no_subtypes:
@@ -67,15 +70,14 @@ class Writer:
 def _text(writer: Writer, sentence: Sentence) -> str:
     if writer.detokenised:
         return running_text(sentence)
-    words = column(sentence, "form")
+    tokens = column(sentence, "form")
+    places = origins(sentence) if writer.permutation else []
     if writer.subwords:
-        words = list(map(" ".join, map(writer.subwords.pieces, words)))
-    text = " ".join(words)
-    if not writer.permutation:
-        return text
-    # One number for each token, also where a word has spaces or pieces.
-    places = [str(place) for word, place in zip(words, origins(sentence), strict=True) for _ in word.split()]
-    return f"{text}\t{' '.join(places)}"
+        cut = list(map(writer.subwords.pieces, tokens))
+        tokens = [piece for pieces in cut for piece in pieces]
+        places = [place for place, pieces in zip(places, cut, strict=False) for _ in pieces]
+    text = WHITE_SPACE.line([tokens], [""])
+    return f"{text}\t{' '.join(map(str, places))}" if writer.permutation else text
 
 
 def _nematus(writer: Writer, sentence: Sentence) -> str:

@@ -7,6 +7,7 @@ from treerewrite.corpus.chunks import read_sentences
 from treerewrite.corpus.output import open_output
 from treerewrite.experiments.data import lines_of, save_lines
 from treerewrite.experiments.nmt.splitting import part
+from treerewrite.formats.columns import column
 from treerewrite.formats.export import export
 from treerewrite.formats.factors import write_nematus
 from treerewrite.formats.subwords import Subwords, train_subwords
@@ -19,7 +20,8 @@ SUBWORDS, TOKENS = "source.model", "tokens.txt"
 def segment(trees: Path, target: Path, counts: dict[str, int], size: int, folder: Path) -> None:
     """Learn subwords from each side's training part. Keep the source's model, and the target's tokens."""
     first = part(counts, "train").start
-    source = train_subwords(map(Writer("text"), islice(read_sentences(trees), first, None)), size)
+    training = islice(read_sentences(trees), first, None)
+    source = train_subwords((" ".join(column(sentence, "form")) for sentence in training), size)
     with open_output(folder / SUBWORDS) as stream:
         stream.write(source)
     writer = Subwords(train_subwords(islice(lines_of(target), first, None), size))

@@ -106,6 +106,11 @@ BINARY = b"5 2\n" + b"".join(
         ("v.txt", TEXT.encode()),
         ("v.txt", f"5 2\n{TEXT}".replace("\n", "\r\n").encode("utf-8-sig")),
         ("v.bin", BINARY),
+        ("v.vec", f"\n5 2\n{TEXT}".replace(" ", "\t").encode()),
+        ("v.vec", b"6 2\n\xd9\x82\xd8 0 0\n" + TEXT.encode()),
+        ("v.vec", b"a\0 0 0\n" + TEXT.encode()),
+        ("v.vec", b"bad 0.\xff 0\n" + TEXT.encode()),
+        ("v.bin", BINARY.replace(b"5 2\n", b"6 2\n\xd9\x82\xd8 " + bytes(8) + b"\n")),
     ],
 )
 def test_vector_files(tmp_path, name, content):
@@ -118,11 +123,20 @@ def test_vector_files(tmp_path, name, content):
     }
 
 
+def test_vectors_of_words_with_spaces_or_decomposed_letters(tmp_path):
+    (tmp_path / "v.vec").write_text(". . . 0.5 2\nHa\u0300 Nội -3 4\n5 6 7\n", encoding="utf-8")
+    found = read_vectors(tmp_path / "v.vec", set(), 3)
+    assert {word: vector[0] for word, vector in found.items()} == {". . .": 0.5, "hà nội": -3, "5": 6}
+
+
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
         ("v.vec", b"a 1 2\nb 1\n", "v.vec:2: expected a word and then 2 numbers"),
         ("v.vec", b"a 1,5 2\n", "v.vec:1: expected a word and then numbers"),
+        ("v.vec", b"a 1 2\nb 1 2 3\n", "v.vec:2: expected a word and then 2 numbers"),
+        ("v.vec", "a 1 2\nété 3 4\noù 5 6\n".encode("cp1252"), "v.vec:2: 2 of 3 rows are not UTF-8"),
+        ("v.vec", TEXT.encode("utf-16"), "Save the file as UTF-8"),
         ("v.vec", b"", "none of the words"),
         ("v.bin", BINARY[:-5], "not a whole word2vec file"),
         ("v.bin", b"\xba\x16\x4f\x2f\x0c\0\0\0", "give the .vec file"),

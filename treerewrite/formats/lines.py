@@ -20,15 +20,22 @@ class Lines(NamedTuple):
 
 
 def read_lines(
-    inputs: Inputs, encoding: str = "utf-8", progress: Progress | None = None, batch: int = 1000
+    inputs: Inputs,
+    encoding: str = "utf-8",
+    progress: Progress | None = None,
+    batch: int = 1000,
+    errors: str = "strict",
 ) -> Iterator[Lines]:
-    """Only a line feed ends a line, as for `wc -l`: anything else would put parallel files out of step."""
+    """Only a line feed ends a line, as for `wc -l`: anything else would put parallel files out of step.
+
+    `errors` says what becomes of bytes that are not UTF-8, as for `bytes.decode`.
+    """
     count = 1
     for name in expand(inputs):
         line = 1
         try:
             for data in _whole_lines(read_pieces(name, encoding, progress)):
-                texts = _decode(data.removeprefix(BOM_UTF8)).split("\n")
+                texts = _decode(data.removeprefix(BOM_UTF8), errors).split("\n")
                 for at in range(0, len(texts), batch):
                     yield Lines(shown(name), line + at, count + at, texts[at : at + batch])
                 line += len(texts)
@@ -53,11 +60,12 @@ def _whole_lines(pieces: Iterator[bytes]) -> Iterator[bytes]:
         yield rest
 
 
-def _decode(data: bytes) -> str:
+def _decode(data: bytes, errors: str) -> str:
     try:
-        if b"\0" in data:  # Valid in UTF-8, but in text it is half of a UTF-16 character.
+        # A zero is valid in UTF-8, but in text it is half of a UTF-16 character.
+        if errors == "strict" and b"\0" in data:
             at = data.index(b"\0")
             raise UnicodeDecodeError("utf-8", data, at, at + 1, "")
-        return data.decode()
+        return data.decode(errors=errors)
     except UnicodeDecodeError as error:
         raise DataError(wrong_bytes(error, "UTF-8 text"), data.count(b"\n", 0, error.start) + 1) from None

@@ -19,7 +19,7 @@ MODULES = (
     "matcher.candidates", "matcher.word_index", "matcher.steps", "matcher.actions", "matcher.program",
     "ruleset.chunk_loop",
     "measures.arc_counts", "measures.edit_distance.postorder", "measures.edit_distance.kernel",
-    "measures.scoring.parses", "measures.scoring.chains",
+    "measures.scoring.parses", "measures.scoring.chains", "measures.scoring.judging",
     "formats.escapes", "formats.projective", "formats.tree_lines",
 )  # fmt: skip
 STAMP = "_engine.checksum"

@@ -5,9 +5,22 @@ import click
 from treerewrite.cli import measuring, options
 
 _TITLES = {
+    "tokens": "Tokens",
+    "sentences": "Sentences",
     "words": "Words",
+    "upos": "UPOS",
+    "xpos": "XPOS",
+    "ufeats": "UFeats",
+    "alltags": "AllTags",
+    "lemmas": "Lemmas",
     "uas": "UAS",
     "las": "LAS",
+    "las_subtypes": "Subtyped LAS",
+    "clas": "CLAS",
+    "mlas": "MLAS",
+    "blex": "BLEX",
+    "elas": "ELAS",
+    "eulas": "EULAS",
     "hwcm": "HWCM",
     "hwcm_recall": "HWCM recall",
     "hwcm_f1": "HWCM F1",
@@ -46,11 +59,11 @@ def command(
     jobs: int | None,
     as_json: bool,
 ) -> None:
-    """Score trees against gold ones: UAS, LAS and HWCM.
+    """Score trees against gold ones: tags, LAS, ELAS and more.
 
-    UAS and LAS are the F1 scores of the CoNLL 2018 shared task: the files may be split differently into
-    words and sentences, but must spell the same text. The head-word-chain metric also scores other text,
-    such as a translation against its reference.
+    The F1 scores are those of udeval, the scorer of the UD shared tasks, and LAS with subtypes. The files may
+    be split differently into words and sentences, but must spell the same text. The head-word-chain metric
+    (HWCM) also scores other text, such as a translation against its reference.
     """
     from treerewrite.measures.scoring.scores import score
     from treerewrite.views.tables import aligned, figure
@@ -68,9 +81,8 @@ def command(
     stages = {"before": result.before, "after": result} if result.before else {"score": result}
     for name, stage in stages.items():
         if stage.mismatch:
-            measuring.note(
-                f"UAS and LAS are undefined{f' {name} the rules' if result.before else ''}: {stage.mismatch}."
-            )
+            when = f" {name} the rules" if result.before else ""
+            measuring.note(f"all scores but HWCM are undefined{when}: {stage.mismatch}.")
     if as_json:
         options.print_json(result.as_dict())
         return

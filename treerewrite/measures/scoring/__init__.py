@@ -1,1 +1,1 @@
-"""A system's trees against the gold standard: UAS, LAS and head-word chains."""
+"""A system's trees against the gold standard: the metrics of the UD shared tasks, and head-word chains."""

@@ -1,11 +1,12 @@
-"""UAS and LAS as the CoNLL 2018 shared task defines them, for any two tokenisations of one text."""
+"""Aligning any two tokenisations of one text as the CoNLL 2018 shared task does, and tallying the result."""
 
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, pairwise
 from os.path import commonprefix
 from typing import NamedTuple
 
 from treerewrite.errors import TreerewriteError
+from treerewrite.measures.scoring.judging import Judge
 from treerewrite.measures.scoring.parses import Parse, without_spaces
 
 _QUOTED = 20
@@ -43,6 +44,10 @@ class Attachment(NamedTuple):
     words: Tally
     uas: Tally
     las: Tally
+
+    @classmethod
+    def among(cls, counts: dict[str, Tally]) -> Attachment:
+        return cls(counts["words"], counts["uas"], counts["las"])
 
 
 class Span(NamedTuple):
@@ -96,28 +101,39 @@ def _going_on(text: str, parses: Sequence[Parse], following: int) -> str:
 
 
 def attachment(parts: Sequence[Stretch]) -> Attachment:
-    """Count the words that align, those with the right head, and those with the right relation too."""
-    aligned = attached = labelled = in_gold = in_system = 0
+    return Attachment.among(tallies(parts))
+
+
+def tallies(parts: Sequence[Stretch]) -> dict[str, Tally]:
+    """The counts behind each metric, by its name."""
+    judge = Judge()
+    tokens = sentences = 0
     for gold, system in _runs(parts):
         if _same_words(gold, system):
-            size, (same_head, same_arc) = len(gold[0].heads), gold[0].shared_arcs(system[0])
-            in_gold += size
-            in_system += size
-            aligned += size
-            attached += same_head
-            labelled += same_arc
-            continue
-        gold_arcs, system_arcs = _arcs(gold), _arcs(system)
-        to_gold = {s: g for g, s in _align(_spans(gold), _spans(system))}
-        in_gold += len(gold_arcs)
-        in_system += len(system_arcs)
-        aligned += len(to_gold)
-        for s, g in to_gold.items():
-            head, relation = system_arcs[s]
-            if (-1 if head < 0 else to_gold.get(head)) == gold_arcs[g][0]:
-                attached += 1
-                labelled += relation == gold_arcs[g][1]
-    return Attachment(*(Tally(right, in_gold, in_system) for right in (aligned, attached, labelled)))
+            judge.add(gold, system, None)
+            tokens += gold[0].token_count()
+            sentences += 1
+        else:
+            judge.add(gold, system, list(_align(_spans(gold), _spans(system))))
+            tokens += len(_token_places(gold) & _token_places(system))
+            sentences += len(_places(map(Parse.text, gold)) & _places(map(Parse.text, system)))
+    all_gold, all_system = ([parse for part in parts for parse in part[side]] for side in (0, 1))
+    return {
+        "tokens": Tally(
+            tokens, sum(map(Parse.token_count, all_gold)), sum(map(Parse.token_count, all_system))
+        ),
+        "sentences": Tally(sentences, len(all_gold), len(all_system)),
+        **{name: Tally(*counts) for name, counts in judge.counts().items()},
+    }
+
+
+def _places(pieces: Iterable[str]) -> set[tuple[int, int]]:
+    """Where each piece of a text starts and ends."""
+    return set(pairwise(accumulate(map(len, pieces), initial=0)))
+
+
+def _token_places(parses: Sequence[Parse]) -> set[tuple[int, int]]:
+    return _places(form for parse in parses for form in parse.token_forms())
 
 
 def _same_words(gold: Sequence[Parse], system: Sequence[Parse]) -> bool:
@@ -139,16 +155,6 @@ def _runs(parts: Sequence[Stretch]) -> Iterator[Stretch]:
             gold, system = [], []
     if gold:
         yield gold, system
-
-
-def _arcs(parses: Sequence[Parse]) -> list[tuple[int, str]]:
-    """Each word's head, as an index among the words of all these sentences or -1, and its relation."""
-    starts = accumulate(chain([0], (len(parse.heads) for parse in parses)))
-    return [
-        (start + head - 1 if head else -1, relation)
-        for start, parse in zip(starts, parses, strict=False)
-        for head, relation in zip(parse.heads, parse.relations, strict=True)
-    ]
 
 
 def _spans(sentences: Sequence[Parse]) -> list[Span]:

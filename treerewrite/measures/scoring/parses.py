@@ -9,11 +9,15 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from treerewrite.measures.shapes import Shape
-from treerewrite.trees.fields import nfc, universal
-from treerewrite.trees.layout import DEPREL, FORM
-from treerewrite.trees.scanning import TAB
+from treerewrite.trees.fields import nfc
+from treerewrite.trees.layout import DEPREL, DEPS, FORM, LEMMA
+from treerewrite.trees.numbering import Numbering
+from treerewrite.trees.scanning import TAB, copy
 from treerewrite.trees.sentence import Sentence
 from treerewrite.trees.spacing import whole_tokens
+
+ANNOTATED: Final = DEPS - LEMMA + 1
+"""How many cells a word has in `Parse.annotation`."""
 
 _SPACES: Final = re.compile("[ \xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")  # Unicode's category Zs.
 
@@ -24,7 +28,7 @@ def without_spaces(text: str) -> str:
 
 @final
 class Parse:
-    """`forms` and `labels` have a tab after each item, which takes a tenth of the memory of a list."""
+    """Its bytes have a tab after each item, which takes a tenth of the memory of a list."""
 
     def __init__(
         self,
@@ -32,7 +36,7 @@ class Parse:
         tokens: list[tuple[int, int, str]],
         forms: bytes,
         heads: vec[i64],
-        relations: list[str],
+        annotation: bytes,
         labels: bytes,
     ) -> None:
         self.sent_id = sent_id
@@ -40,66 +44,82 @@ class Parse:
         """The first word, last word and form of each multiword token."""
         self.forms = forms
         self.heads = heads
-        self.relations = relations
+        self.annotation = annotation
+        """Each word's cells from LEMMA to DEPS. HEAD is only there to make that one piece of the input."""
         self.labels = labels
         """What head-word chains are made of."""
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Parse, (self.sent_id, self.tokens, self.forms, self.heads, self.relations, self.labels)
+        return Parse, (self.sent_id, self.tokens, self.forms, self.heads, self.annotation, self.labels)
 
     def with_arcs(self, heads: Sequence[int], relations: Sequence[str]) -> Parse:
-        return Parse(self.sent_id, self.tokens, self.forms, vec[i64](heads), list(relations), self.labels)
+        cells = self.annotation.split(b"\t")
+        for nth, relation in enumerate(relations):
+            cells[nth * ANNOTATED + DEPREL - LEMMA] = relation.encode()
+        return Parse(self.sent_id, self.tokens, self.forms, vec[i64](heads), b"\t".join(cells), self.labels)
 
     def listed_forms(self) -> list[str]:
         return self.forms.decode().split("\t")[:-1]
 
-    def text(self) -> str:
-        """The characters of its tokens, without spaces."""
+    def token_forms(self) -> list[str]:
+        """The characters of each token, without spaces."""
         surface = self.listed_forms()
         for first, last, form in reversed(self.tokens):
             surface[first - 1 : last] = [form]
-        return without_spaces("".join(surface))
+        return without_spaces("\t".join(surface)).split("\t")
+
+    def token_count(self) -> int:
+        count = len(self.heads)
+        for first, last, _ in self.tokens:
+            count -= last - first
+        return count
+
+    def text(self) -> str:
+        return "".join(self.token_forms())
 
     def has_words_of(self, other: Parse) -> bool:
         return self.forms == other.forms and self.tokens == other.tokens
 
-    def shared_arcs(self, other: Parse) -> tuple[int, int]:
-        """Of two parses with the same words: how many have the same head, and how many the relation too."""
-        attached = labelled = 0
-        for at in range(len(self.heads)):
-            if self.heads[at] == other.heads[at]:
-                attached += 1
-                if self.relations[at] == other.relations[at]:
-                    labelled += 1
-        return attached, labelled
-
 
 def parses(shape: Shape, sentences: list[Sentence]) -> list[Parse]:
     by_form = shape.label == "form"
-    known: dict[str, str] = {}
     found = []
     for sentence in sentences:
         cells, tree = sentence.cells, sentence.tree
         numbers, order = tree.numbers(), tree.order()
         out = BytesWriter()
-        relations: list[str] = []
         heads = vec[i64]([0] * len(order))
         for word in order:
             cells.write(out, word, FORM)
             out.append(TAB)
             heads[numbers[word] - 1] = numbers[tree.heads[word]]
-            deprel = cells.text(word, DEPREL)
-            if deprel not in known:
-                known[deprel] = universal(deprel)
-            relations.append(known[deprel])
         forms = out.getvalue()
         labels = _in_nfc(forms) if by_form else "\t".join([*shape.labels(sentence), ""]).encode()
         tokens: list[tuple[int, int, str]] = [
             (numbers[token.first], numbers[token.last], cells.peek(token.node, FORM))
             for token in whole_tokens(sentence)
         ]
-        found.append(Parse(sentence.sent_id, tokens, forms, heads, relations, labels))
+        found.append(Parse(sentence.sent_id, tokens, forms, heads, _annotation(sentence, order), labels))
     return found
+
+
+def _annotation(sentence: Sentence, order: vec[i64]) -> bytes:
+    cells, out = sentence.cells, BytesWriter()
+    if cells.layout.plain and not sentence.edits:
+        for word in order:
+            copy(out, cells.block, cells.start(word, LEMMA), cells.end(word, DEPS) + 1)
+        return out.getvalue()
+    graph, numbering = sentence.graph(), Numbering(sentence.tree, sentence.size, sentence.empty_nodes)
+    for word in order:
+        for column in range(LEMMA, DEPS):
+            cells.write(out, word, column)
+            out.append(TAB)
+        if graph.exists and graph.is_stale(word, numbering):
+            graph.write(out, word, numbering)
+        else:
+            cells.write_given(out, word, DEPS)
+        out.append(TAB)
+    return out.getvalue()
 
 
 def _in_nfc(data: bytes) -> bytes:

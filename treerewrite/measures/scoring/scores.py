@@ -19,6 +19,7 @@ from treerewrite.measures.scoring.attachment import (
     TextError,
     attachment,
     stretches,
+    tallies,
 )
 from treerewrite.measures.scoring.chains import LONGEST, count_chains
 from treerewrite.measures.scoring.parses import Parse, parses
@@ -28,14 +29,33 @@ from treerewrite.ruleset import Rules, rule_set
 if TYPE_CHECKING:
     from treerewrite.ruleset import RuleSet
 
-FIGURES = ("words", "uas", "las", "hwcm", "hwcm_recall", "hwcm_f1")
+FIGURES = (
+    "tokens", "sentences", "words", "upos", "xpos", "ufeats", "alltags", "lemmas", "uas", "las",
+    "las_subtypes", "clas", "mlas", "blex", "elas", "eulas", "hwcm", "hwcm_recall", "hwcm_f1",
+)  # fmt: skip
+
+
+class _F1:
+    """An attribute of `Score`: the F1 of the counts that have its name."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, score: Score | None, owner: type | None = None) -> float | None:
+        tally = score.counts.get(self._name) if score else None
+        return tally.f1 if tally and (tally.gold or tally.system) else None
 
 
 @dataclass(frozen=True)
 class Score:
-    """Figures from 0 to 1. `words`, `uas` and `las` are F1 scores, and None if the texts differ."""
+    """Figures from 0 to 1.
 
-    attachment: Attachment | None
+    All but HWCM are F1 scores. They are None if the texts differ, or if neither side has anything to count,
+    as for ELAS without DEPS.
+    """
+
+    counts: dict[str, Tally]
+    """What is behind each F1 score. It is empty if the texts differ."""
     chains: list[Tally]
     """For each length of chain, from 1."""
     mismatch: str | None
@@ -43,17 +63,26 @@ class Score:
     before: Score | None = None
     """The same before the rules, if there were any."""
 
-    @property
-    def words(self) -> float | None:
-        return self.attachment.words.f1 if self.attachment else None
+    tokens = _F1()
+    sentences = _F1()
+    words = _F1()
+    upos = _F1()
+    xpos = _F1()
+    ufeats = _F1()
+    alltags = _F1()
+    lemmas = _F1()
+    uas = _F1()
+    las = _F1()
+    las_subtypes = _F1()
+    clas = _F1()
+    mlas = _F1()
+    blex = _F1()
+    elas = _F1()
+    eulas = _F1()
 
     @property
-    def uas(self) -> float | None:
-        return self.attachment.uas.f1 if self.attachment else None
-
-    @property
-    def las(self) -> float | None:
-        return self.attachment.las.f1 if self.attachment else None
+    def attachment(self) -> Attachment | None:
+        return Attachment.among(self.counts) if self.counts else None
 
     @property
     def hwcm(self) -> float:
@@ -74,8 +103,7 @@ class Score:
 
     def as_dict(self) -> dict[str, Any]:
         report: dict[str, Any] = {name: getattr(self, name) for name in FIGURES}
-        tallies = self.attachment._asdict() if self.attachment else {}
-        report["counts"] = {name: tally.as_dict() for name, tally in tallies.items()}
+        report["counts"] = {name: tally.as_dict() for name, tally in self.counts.items()}
         report["chains"] = [{"length": n, **tally.as_dict()} for n, tally in enumerate(self.chains, 1)]
         report["mismatch"] = self.mismatch
         return with_change(report, self.before.as_dict() if self.before else None, FIGURES)
@@ -90,7 +118,7 @@ def score(
     chain_label: str = "form",
     by_position: bool = False,
 ) -> Score:
-    """UAS, LAS and the head-word-chain metric. Rules rewrite `system`."""
+    """The metrics of `udeval`, LAS with subtypes, and the head-word-chain metric. Rules rewrite `system`."""
     if chain_length < 1:
         raise TreerewriteError(f"chain_length must be 1 or more, not {chain_length}")
     gold, system = treebank(gold), treebank(system)
@@ -107,7 +135,7 @@ def score(
                 raise PairingError(f"{unpaired} Also, {mismatch}.") from None
             parts = [([parse], [stage[fellow]]) for parse, fellow in zip(truth, fellows, strict=True)]
         chains = [Tally(*counts) for counts in count_chains(parts, chain_length)]
-        result = Score(None if mismatch else attachment(parts), chains, mismatch, result)
+        result = Score({} if mismatch else tallies(parts), chains, mismatch, result)
     assert result
     return result
 

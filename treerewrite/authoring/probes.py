@@ -20,6 +20,14 @@ def alone(file: ast.RuleFile, rule: ast.Rule) -> RuleSet:
     return RuleSet(replace(file, steps=(rule,), examples=(), promises=()))
 
 
+def without_chance(rules: RuleSet) -> RuleSet:
+    """For tests, in which `chance` always holds."""
+    lines = (line for rule in rules.file.rules for line in ast.all_lines(rule.pattern))
+    if rules.file.seed is None or not any(line.relation == "chance" for line in lines):
+        return rules
+    return RuleSet(replace(rules.file, seed=None), rules.warnings)
+
+
 def queries(file: ast.RuleFile, patterns: Iterable[ast.Pattern]) -> RuleSet:
     """Rules that only look for these patterns. Running them changes nothing."""
     return RuleSet(replace(file, steps=tuple(ast.Rule("query", pattern) for pattern in patterns)))
@@ -61,6 +69,8 @@ def read(sentence: Sentence, word: int, field: ast.Field) -> str | None:
     """A field of a word, or a comment, as rules see it."""
     if field.kind == "comment":
         return sentence.comment(field.name) or None
+    if field.kind == "document":
+        return sentence.document_comment(field.name) or None
     return sentence.get(word, str(field))
 
 

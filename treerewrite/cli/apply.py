@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 @click.option("--output-dir", metavar="FOLDER", help="Write each input's rewrite here, under the same name.")
 @options.only_option
 @options.skip_option
+@options.seed_option
 @click.option("--stats", is_flag=True, help="Show how often each rule applied, on standard error.")
 @click.option("--json", "as_json", is_flag=True, help="Show those counts in JSON.")
 @click.option("--trace", is_flag=True, help="Record in MISC which rules touched a word, as Rule=NAME.")
@@ -44,6 +45,7 @@ def command(
     output_dir: str | None,
     only: tuple[str, ...],
     skip: tuple[str, ...],
+    seed: int,
     stats: bool,
     as_json: bool,
     trace: bool,
@@ -62,7 +64,7 @@ def command(
 
     if (output is not None) + in_place + (output_dir is not None) > 1:
         raise click.UsageError("Give only one of -o, --in-place and --output-dir.")
-    compiled = options.load_rules(rules, only, skip)
+    compiled = options.load_rules(rules, only, skip, seed)
     files = options.input_files(inputs)
     tasks = [(files, output)]
     if in_place or output_dir is not None:

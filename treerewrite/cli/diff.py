@@ -36,6 +36,7 @@ _KINDS = ("text", "html", "json")
 @click.option("--features", is_flag=True, help="Show lemmas and features in terminal trees.")
 @options.only_option
 @options.skip_option
+@options.seed_option
 @options.json_option
 @options.corpus_options
 @options.jobs_option
@@ -53,6 +54,7 @@ def command(
     features: bool,
     only: tuple[str, ...],
     skip: tuple[str, ...],
+    seed: int,
     as_json: bool,
     encoding: str,
     jobs: int | None,
@@ -71,7 +73,7 @@ def command(
         raise click.UsageError("Give only one of --limit and --all.")
     _refuse_other_jobs(rules, inputs, output)
     kind = options.output_kind(_KINDS, to, as_json, output)
-    compiled = options.load_rules(rules, only, skip)
+    compiled = options.load_rules(rules, only, skip, seed)
     files = options.input_files(inputs)
     options.refuse_to_replace(output, [*files, rules])
     views = [rule] if rule or kind != "html" else [None, *compiled.names]

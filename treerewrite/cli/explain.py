@@ -25,6 +25,7 @@ from treerewrite.errors import TreerewriteError
 @click.option("--features", is_flag=True, help="Show lemmas and features too.")
 @options.only_option
 @options.skip_option
+@options.seed_option
 @options.json_option
 @options.corpus_options
 def command(
@@ -36,6 +37,7 @@ def command(
     features: bool,
     only: tuple[str, ...],
     skip: tuple[str, ...],
+    seed: int,
     as_json: bool,
     encoding: str,
 ) -> None:
@@ -52,7 +54,7 @@ def command(
 
     if len(wanted) > 1:
         raise click.UsageError("explain follows one sentence at a time. For several, use 'treerewrite diff'.")
-    compiled = options.load_rules(rules, only, skip)
+    compiled = options.load_rules(rules, only, skip, seed)
     files = options.input_files(inputs)
     found = pick(files, wanted, encoding) if wanted else list(islice(read_sentences(files, encoding), 2))
     if not found:

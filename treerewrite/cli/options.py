@@ -76,6 +76,9 @@ only_option = click.option(
 skip_option = click.option(
     "--skip", multiple=True, metavar="NAME", help="Leave this rule out. Repeat it, or use commas or *."
 )
+seed_option = click.option(
+    "--seed", type=int, default=0, metavar="N", help="Another N gives 'chance' other draws."
+)
 sentence_option = click.option(
     "-s",
     "--sentence",
@@ -117,14 +120,14 @@ def note(text: str) -> None:
     click.echo(f"note: {printable(text)}", err=True)
 
 
-def load_rules(name: str, only: Sequence[str] = (), skip: Sequence[str] = ()) -> RuleSet:
+def load_rules(name: str, only: Sequence[str] = (), skip: Sequence[str] = (), seed: int = 0) -> RuleSet:
     """Load a rule file, and show its warnings."""
     from treerewrite.ruleset import load
 
     rules = load(name, only=only, skip=skip)
     for warning in rules.warnings:
         click.echo(str(warning), err=True)
-    return rules
+    return rules.with_seed(seed) if seed else rules
 
 
 def input_files(inputs: Sequence[str]) -> list[str]:

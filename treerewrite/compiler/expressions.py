@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import assert_never
 
 from treerewrite.compiler import optimiser
+from treerewrite.compiler.names import OWN_EDGE
 from treerewrite.language import syntax as ast
-from treerewrite.matcher import conditions, values
+from treerewrite.matcher import conditions, edges, places, values
 from treerewrite.matcher.conditions import Condition
 from treerewrite.matcher.text_tests import Accepted, CellTest, Regex
 from treerewrite.trees import fields
+from treerewrite.trees.layout import DEPS, LACKING
 
 Slots = Mapping[str, int]
 """The slot of each named word."""
@@ -29,7 +31,9 @@ def _balanced(join: Callable[[Condition, Condition], Condition], parts: list[Con
 
 
 def address(field: ast.Field) -> tuple[int, str]:
-    return fields.address(str(field))
+    if field.is_comment:
+        return LACKING, str(field.name)
+    return (DEPS, "") if field == ast.EDGE else fields.address(str(field))
 
 
 class Expressions:
@@ -59,13 +63,24 @@ class Expressions:
         computed = [o for o in test.operands if not isinstance(o, ast.Literal | ast.ListName | ast.Regex)]
         ways: list[Condition] = []
         if not computed or len(computed) < len(test.operands):
-            if test.field.kind == "comment":
-                ways.append(conditions.HasComment(str(test.field.name), self._accepted(test)))
-            else:
-                ways.append(conditions.Passes(slot, self.cell_test(test)))
+            ways.append(self._fixed_part(test, slot, slots))
         for operand in computed:
-            ways.append(conditions.Same(_field_of(slot, test.field), self.value(operand, slots), test.loose))
+            ways.append(conditions.Same(tested(test, slot, slots), self.value(operand, slots), test.loose))
         return conditions.Not(any_of(ways)) if test.negated else any_of(ways)
+
+    def _fixed_part(self, test: ast.Test, slot: int, slots: Slots) -> Condition:
+        field = test.field
+        if field.is_comment:
+            return conditions.HasComment(str(field.name), field.kind == "document", self._accepted(test))
+        if field.kind == "extra":
+            return conditions.HasValue(tested(test, slot, slots), self._accepted(test))
+        if field == ast.EDGE:
+            return edges.EdgePasses(slots[OWN_EDGE], self.cell_test(test))
+        if field == ast.EMPTY:
+            return edges.IsEmptyNode(slot)
+        if field == ast.NONPROJECTIVE:
+            return places.IsNonProjective(slot)
+        return conditions.Passes(slot, self.cell_test(test))
 
     def cell_test(self, test: ast.Test) -> CellTest:
         """The part of a test that looks at nothing but the field, leaving `negated` aside."""
@@ -98,22 +113,30 @@ class Expressions:
             case ast.Literal():
                 return values.Constant(str(value.text))
             case ast.Copy():
-                return _field_of(slots[value.word], value.field)
+                return _field_of(value.field, slots[value.word], slots.get(ast.edge_name(value.word), 0))
+            case ast.CommentValue():
+                return _field_of(value.field, 0, 0)
             case ast.Group():
                 return values.Captured(str(value.name))
             case ast.Text():
                 return values.Joined([self.value(part, slots) for part in value.parts])
-            case ast.Call(name, argument) if name in self.file.tables:
-                return values.Lookup(
-                    self.file.tables[name], self.value(argument, slots), name in self._loose_tables
-                )
+            case ast.Call() if value.table in self.file.tables:
+                key = self.value(value.argument, slots)
+                for further in value.more:
+                    key = values.Joined([key, values.Constant(ast.KEY_SEPARATOR), self.value(further, slots)])
+                return values.Lookup(self.file.tables[value.table], key, value.name in self._loose_tables)
             case ast.Call(name, argument):
                 return values.Recased(name.lower(), self.value(argument, slots))
             case _:
                 assert_never(value)
 
 
-def _field_of(slot: int, field: ast.Field) -> values.Value:
-    if field.kind == "comment":
-        return values.Comment(str(field.name))
-    return values.FieldOfWord(slot, *address(field))
+def tested(test: ast.Test, slot: int, slots: Slots) -> values.Value:
+    """The field that a test is about."""
+    return _field_of(test.field, slot, slots.get(OWN_EDGE, 0))
+
+
+def _field_of(field: ast.Field, slot: int, edge: int) -> values.Value:
+    if field.is_comment:
+        return values.Comment(str(field.name), field.kind == "document")
+    return edges.RelationOfEdge(edge) if field == ast.EDGE else values.FieldOfWord(slot, *address(field))

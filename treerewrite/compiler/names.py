@@ -25,15 +25,25 @@ class Find:
     """The required words above it."""
     waits: bool
     """It mentions a `maybe` name, so it can be judged only once that is bound."""
+    edge: int = 0
+    """On an edge line, the slot of the edge."""
 
     @property
     def required(self) -> bool:
-        return self.new and not self.line.prefix
+        """Whether it chooses something for each match: a word or, for a known word, an edge."""
+        return (self.new or bool(self.edge)) and not self.line.prefix
+
+    @property
+    def own_slots(self) -> list[int]:
+        return [self.slot] * self.new + [self.edge] * bool(self.edge)
 
 
 @dataclass
 class Absent:
+    """`no`, or `count`."""
+
     clauses: list[Clause]
+    count: ast.Count | None = None
 
 
 @dataclass
@@ -76,12 +86,18 @@ def waits(clause: Clause) -> bool:
 
 
 def required_slots(clauses: list[Clause]) -> list[int]:
-    return list(dict.fromkeys(find.slot for find in finds(clauses) if find.required))
+    """The words that other names must differ from. An edge may lead to any word, so its end is not one."""
+    return list(dict.fromkeys(find.slot for find in finds(clauses) if find.required and not find.edge))
 
 
 def match_slots(clauses: list[Clause]) -> list[int]:
-    """The slots that make up a match: its required words, and the alternatives taken."""
-    return required_slots(clauses) + [branch.taken for branch in branches(clauses)]
+    """The slots that make up a match: its required words and edges, and the alternatives taken."""
+    chosen = (slot for find in finds(clauses) if find.required for slot in find.own_slots)
+    return list(dict.fromkeys(chosen)) + [branch.taken for branch in branches(clauses)]
+
+
+OWN_EDGE = ast.edge_name("")
+"""Among the names that a line can see, its own edge."""
 
 
 @dataclass
@@ -113,6 +129,10 @@ def resolve(pattern: ast.Pattern, scope: Scope, shared: dict[str, int] | None = 
         match line:
             case ast.Line():
                 clauses.append(_find(line, scope, shared))
+            case ast.Count():
+                inner = scope.copy()
+                inner.required = []  # Words that have a name count too.
+                clauses.append(Absent(resolve(line.lines, inner), line))
             case ast.No():
                 clauses.append(Absent(resolve(line.lines, scope.copy())))
             case ast.Either():
@@ -128,8 +148,9 @@ def _branch(either: ast.Either, scope: Scope, shared: dict[str, int]) -> Branch:
     inner = [scope.copy() for _ in either.alternatives]
     alternatives = [resolve(a, s, shared) for a, s in zip(either.alternatives, inner, strict=True)]
     branch = Branch(scope.new_slot(), alternatives, {})
-    for name in dict.fromkeys(name for each in inner for name in each.slots if name not in scope.slots):
-        sources = sorted({each.slots[name] for each in inner if name in each.slots})
+    changed = (name for each in inner for name, slot in each.slots.items() if slot != scope.slots.get(name))
+    for name in dict.fromkeys(changed):
+        sources = sorted({each.slots[name] for each in inner if name in each.slots})  # The newest is last.
         scope.slots[name] = slot = sources[0] if len(sources) == 1 else scope.new_slot()
         if len(sources) > 1:
             branch.merged[slot] = sources
@@ -147,7 +168,7 @@ def _branch(either: ast.Either, scope: Scope, shared: dict[str, int]) -> Branch:
 
 def _find(line: ast.Line, scope: Scope, shared: dict[str, int]) -> Find:
     name = line.name
-    new = line.relation not in ("head", "sentence") and name not in scope.slots
+    new = line.names_a_node and line.relation != "head" and name not in scope.slots
     if not new:
         slot = scope.slots.get(name or "", HEAD_SLOT)
     elif name:
@@ -160,10 +181,18 @@ def _find(line: ast.Line, scope: Scope, shared: dict[str, int]) -> Find:
     base = scope.slots[line.of] if line.of else HEAD_SLOT
     unsure = sorted(mentioned & scope.unsure)
     waiting = bool(mentioned & scope.late)
-    find = Find(line, slot, new, base, dict(scope.slots), unsure, list(scope.required), waiting)
-    if find.required:
+    edge = 0
+    if line.follows_an_edge:
+        key = f"{line.prefix} {ast.edge_name(name or '')}"
+        is_first = name and ast.edge_name(name) not in scope.slots
+        edge = shared.setdefault(key, scope.new_slot()) if is_first else scope.new_slot()
+        if name:
+            scope.slots[ast.edge_name(name)] = edge
+    slots = {**scope.slots, OWN_EDGE: edge}
+    find = Find(line, slot, new, base, slots, unsure, list(scope.required), waiting, edge)
+    if line.prefix:
+        scope.late.update(find.own_slots)
+        (scope.groups if line.prefix == "every" else scope.unsure).update(find.own_slots)
+    elif new and not edge:
         scope.required.append(slot)
-    elif new:
-        scope.late.add(slot)
-        (scope.groups if line.prefix == "every" else scope.unsure).add(slot)
     return find

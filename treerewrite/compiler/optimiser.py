@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from treerewrite.language import syntax as ast
-from treerewrite.language.effects import effects_of
+from treerewrite.language.effects import DEPREL, FEATS, effects_of
 from treerewrite.matcher.word_index import A_DEPENDENT, ANY_WORD, ITSELF
 
 
@@ -29,6 +29,7 @@ _USUAL_SHARES = {"form": 0.002, "lemma": 0.002, "upos": 0.015, "xpos": 0.015, "d
 _UNKNOWN_SHARE = 0.05
 _FEW_VALUES = ("upos", "xpos", "deprel")
 _WHOSE = {"head": ITSELF, "dep": A_DEPENDENT}
+_NOT_ABOUT_WORDS = ("edep", "eparent", "token", "document")
 _WORDS = 20
 """In a usual sentence. A word that could be anywhere has all of them visited."""
 _LONG_VALUE = 0.2
@@ -60,14 +61,15 @@ def _needs(pattern: ast.Pattern, heads: set[str | None]) -> list[Need]:
     for line in pattern:
         if isinstance(line, ast.Either):
             found += _any_of([_needs(alternative, heads) for alternative in line.alternatives])
-        elif isinstance(line, ast.Line) and not line.prefix:
+        elif isinstance(line, ast.Line) and not line.prefix and line.relation not in _NOT_ABOUT_WORDS:
             whose = _WHOSE.get(line.relation, ANY_WORD) if line.of in heads else ANY_WORD
             found += _any_of([_needs_of_bracket(bracket, whose) for bracket in line.brackets])
     return found
 
 
 def _needs_of_bracket(bracket: tuple[ast.Test, ...], whose: int) -> list[Need]:
-    return [(Witness(test, whose),) for test in bracket if test.is_fixed() and not test.negated]
+    tests = (test for test in bracket if test.field.is_in_cell or test.field.kind == "comment")
+    return [(Witness(test, whose),) for test in tests if test.is_fixed() and not test.negated]
 
 
 def _any_of(ways: list[list[Need]]) -> list[Need]:
@@ -86,12 +88,26 @@ def _cost_of_need(need: Need) -> float:
 
 def can_undo_its_matches(rule: ast.Rule) -> bool:
     """Whether applying one match can spoil another that was listed with it."""
-    tested: set[ast.Field] = set()
-    for line in ast.all_lines(rule.pattern):
-        for test in line.tests():
-            tested.add(test.field)
-            tested.update(copy.field for copy in test.copies())
+    if rule.once or not rule.actions:
+        return False
+    lines = list(ast.all_lines(rule.pattern))
+    if any(line.relation in _NOT_ABOUT_WORDS for line in lines):
+        return True
+    tested = {field for line in lines for test in line.tests() for field in _fields_read(test)}
     for effects in map(effects_of, rule.actions):
-        if effects.reshapes or effects.reorders or any(write.field in tested for write in effects.writes):
-            return not rule.once
+        if effects.reshapes or effects.reorders or effects.beyond_the_tree:
+            return True
+        if any(_overlap(write.field, field) for write in effects.writes for field in tested):
+            return True
     return False
+
+
+def _fields_read(test: ast.Test) -> list[ast.Field]:
+    return [test.field, *(copy.field for copy in test.copies())]
+
+
+def _overlap(one: ast.Field, other: ast.Field) -> bool:
+    """Whether setting one field can alter another."""
+    pair = {one, other}
+    has_feature = FEATS in pair and "feature" in (one.kind, other.kind)
+    return one == other or has_feature or pair == {DEPREL, ast.UDEPREL}

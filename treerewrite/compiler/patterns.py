@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from typing import assert_never
+from zlib import crc32
 
-from treerewrite.compiler.expressions import Expressions, address, all_of, any_of
+from treerewrite.compiler.expressions import Expressions, all_of, any_of, tested
 from treerewrite.compiler.names import (
     Absent,
     Branch,
@@ -16,10 +17,11 @@ from treerewrite.compiler.names import (
     waits,
 )
 from treerewrite.language import syntax as ast
-from treerewrite.matcher import conditions, steps
+from treerewrite.matcher import conditions, edges, places, steps, tokens
 from treerewrite.matcher.actions import Capture
 from treerewrite.matcher.candidates import Candidates
 from treerewrite.matcher.conditions import Condition
+from treerewrite.matcher.sentences import Chance
 from treerewrite.matcher.state import HEAD_SLOT
 from treerewrite.matcher.steps import Step
 from treerewrite.matcher.text_tests import Regex
@@ -81,34 +83,69 @@ class PatternCompiler:
         return steps.FirstAlternative(branch.taken, matched, match_slots([branch]), alternatives)
 
     def _absent(self, absent: Absent, depth: int) -> Condition:
-        return steps.FindsNothing(self._search(absent.clauses, [], steps.Stop(), depth))
+        if absent.count is None:
+            return steps.FindsNothing(self._search(absent.clauses, [], steps.Stop(), depth))
+        total, sign, number = self.scope.new_slot(), absent.count.comparison, absent.count.number
+        search = self._search(absent.clauses, [], steps.AddOne(total), depth)
+        if sign in ("=", "!="):
+            return steps.CountIs(total, search, number, number, sign == "=")
+        return steps.CountIs(total, search, 0, number - (sign in ("<", ">=")), sign[0] == "<")
 
     def _loop(self, find: Find, apart: list[Condition], then: Step, depth: int) -> Step:
         """Tries each word that stands in the line's relation, in reading order."""
         line, asked = find.line, self._asked(find) + apart
-        beside = next((place for place in line.places if place.adjacent and not place.phrase), None)
+        beside = next((place for place in line.places if place.reach == 1 and not place.phrase), None)
+        end = next((end for end in line.extremes if not end.word or end.word != line.name), None)
         cost = _cost(line)
+
+        def attempt(cost: int, *first: Condition) -> steps.Attempt:
+            return steps.Attempt(find.slot, all_of([*first, *asked]), then, cost)
+
         loop: Step
-        if beside:
-            attempt = steps.Attempt(find.slot, all_of(_related(find) + asked), then, 0)
-            loop = steps.TheNeighbour(find.slots[beside.word], beside.after, attempt)
+        if line.follows_an_edge:
+            loop = edges.EachEdge(find.base, line.relation == "edep", find.edge, not find.new, attempt(cost))
+        elif line.relation == "token":
+            loop = tokens.TheToken(find.base, attempt(0))
+        elif line.nearest:
+            loop = self._nearest(find, apart, then)
+        elif beside:
+            loop = places.TheNeighbour(find.slots[beside.word], beside.after, attempt(0, *_related(find)))
+        elif end:
+            loop = places.TheExtreme(_top(find, end), end.last, attempt(0, *_related(find)))
         elif line.relation == "parent":
-            loop = steps.TheParent(find.base, steps.Attempt(find.slot, all_of(asked), then, 0))
+            loop = steps.TheParent(find.base, attempt(0))
+        elif line.relation == "ancestor":
+            loop = steps.EachAncestor(find.base, attempt(cost))
         elif line.relation == "dep":
-            attempt = steps.Attempt(find.slot, all_of(asked), then, cost if depth > 1 else 0)
-            loop = steps.EachDependent(find.base, self._candidates_of(find) if depth else None, attempt)
+            candidates = self._candidates_of(find) if depth else None
+            loop = steps.EachDependent(find.base, candidates, attempt(cost if depth > 1 else 0))
         elif line.relation == "descendant":
-            attempt = steps.Attempt(find.slot, all_of(asked), then, cost)
-            loop = steps.EachDescendant(find.base, self._candidates_of(find), attempt)
+            loop = steps.EachDescendant(find.base, self._candidates_of(find), attempt(cost))
         else:
-            attempt = steps.Attempt(find.slot, all_of(asked), then, cost)
-            loop = steps.EachWord(self._candidates_of(find), attempt)
+            loop = steps.EachWord(self._candidates_of(find), attempt(cost))
         return _require(_bound(find), loop)
+
+    def _nearest(self, find: Find, apart: list[Condition], then: Step) -> places.TheNearest:
+        line = find.line
+        fits = steps.Attempt(
+            find.slot, all_of(self._asked(find) + _related(find) + apart), steps.Stop(), _cost(line)
+        )
+        if line.relation == "ancestor" or not line.places:
+            return places.TheNearest(find.base, line.relation == "ancestor", 0, fits, then)
+        first = line.places[0]
+        return places.TheNearest(find.slots[first.word], False, 1 if first.after else -1, fits, then)
 
     def _anywhere(self, find: Find, then: Step) -> Step:
         """Tries each word that could be the line's, whatever the `maybe` names turn out to be."""
+        line = find.line
+        if line.follows_an_edge:
+            slot = find.slot if find.new else self.scope.new_slot()
+            attempt = steps.Attempt(slot, conditions.Always(), then, _cost(line))
+            return edges.EachEdge(edges.ANY_NODE, line.relation == "edep", find.edge, False, attempt)
         asked = [*self._own_tests(find), conditions.DiffersFrom(find.slot, find.apart)]
-        attempt = steps.Attempt(find.slot, all_of(asked), then, _cost(find.line))
+        attempt = steps.Attempt(find.slot, all_of(asked), then, _cost(line))
+        if line.relation == "token":
+            return tokens.TheToken(edges.ANY_NODE, attempt)
         return steps.EachWord(self._candidates_of(find), attempt)
 
     def _candidates_of(self, find: Find) -> Candidates | None:
@@ -125,15 +162,23 @@ class PatternCompiler:
 
     def _asked(self, find: Find) -> list[Condition]:
         """What the line asks of its word, apart from its relation."""
-        places = [
-            conditions.Stands(find.slot, find.slots[place.word], place.after, place.phrase, place.adjacent)
-            for place in find.line.places
-        ]
-        return [*self.expressions.brackets(find.line.brackets, find.slot, find.slots), *places]
+        line, seed = find.line, self.expressions.file.seed
+        asked = self.expressions.brackets(line.brackets, find.slot, find.slots)
+        for place in line.places:
+            asked.append(
+                places.Stands(find.slot, find.slots[place.word], place.after, place.phrase, place.reach)
+            )
+        asked += [places.IsExtreme(find.slot, _top(find, end), end.last) for end in line.extremes]
+        if line.relation == "chance" and seed is not None:
+            asked.append(Chance(line.share, crc32(f"{seed} {line.draw}".encode()), find.apart))
+        return asked
 
     def _holds(self, find: Find) -> list[Condition]:
         """All that the line asks of a word that is already chosen."""
-        return [*_bound(find), *(_related(find) or [conditions.IsAlive(find.slot)]), *self._asked(find)]
+        holds = [*_bound(find), *(_related(find) or [conditions.IsAlive(find.slot)]), *self._asked(find)]
+        if find.line.nearest:
+            holds.append(places.IsNearest(self._nearest(find, _apart(find, find.apart), steps.Stop())))
+        return holds
 
     # Checking a match whose required words are chosen
 
@@ -163,8 +208,9 @@ class PatternCompiler:
             return found
 
         checks = in_order(clauses)
-        slots = [find.slot for find in optional] + [slot for b in branches(clauses) for slot in b.merged]
-        groups = [find.slot for find in optional if find.line.prefix == "every"]
+        slots = [slot for find in optional for slot in find.own_slots]
+        slots += [slot for branch in branches(clauses) for slot in branch.merged]
+        groups = [slot for find in optional if find.line.prefix == "every" for slot in find.own_slots]
         return all_of([steps.Unbind(slots, groups), *checks] if slots else checks)
 
     def _condition(self, clause: Find | Absent, depth: int) -> Condition:
@@ -172,13 +218,13 @@ class PatternCompiler:
 
     def _bind(self, find: Find, required: list[int], optional: list[Find], depth: int) -> Condition:
         """`optional` has the `maybe` and `every` lines above this one, whose words are taken."""
-        others = [other for other in optional if other.slot != find.slot]
+        others = [other for other in optional if other.slot != find.slot and not (other.edge or find.edge)]
         apart = _apart(find, required + [other.slot for other in others if other.line.prefix == "maybe"])
         for other in others:
             if other.line.prefix == "every":
                 apart.append(conditions.IsOutsideGroup(find.slot, other.slot))
-        then = steps.JoinGroup(find.slot) if find.line.prefix == "every" else steps.Stop()
-        return steps.Bind(find.slot, self._loop(find, apart, then, depth))
+        then = steps.JoinGroup(find.slot, find.edge) if find.line.prefix == "every" else steps.Stop()
+        return steps.Bind(find.own_slots, self._loop(find, apart, then, depth))
 
     # Named groups
 
@@ -192,9 +238,10 @@ class PatternCompiler:
                     found.append(conditions.InTakenAlternative(clause.taken, each))
                 case Find():
                     for bracket in clause.line.brackets if clause.line.prefix != "every" else ():
-                        if captures := _captures(bracket, clause.slot, wanted):
+                        if captures := _captures(bracket, clause, wanted):
                             tests = self.expressions.brackets([bracket], clause.slot, clause.slots)
-                            fails = conditions.Not(all_of([conditions.IsBound(clause.slot), *tests]))
+                            bound = conditions.IsBound(clause.edge or clause.slot)
+                            fails = conditions.Not(all_of([bound, *tests]))
                             found.append(any_of([fails, all_of(captures)]))
                 case Absent():
                     pass
@@ -203,14 +250,13 @@ class PatternCompiler:
         return found
 
 
-def _captures(bracket: tuple[ast.Test, ...], slot: int, wanted: set[str]) -> list[Condition]:
+def _captures(bracket: tuple[ast.Test, ...], find: Find, wanted: set[str]) -> list[Condition]:
     found: list[Condition] = []
     for test in bracket:
         for operand in test.operands:
             if isinstance(operand, ast.Regex) and not test.negated:
-                regex = Regex(operand.pattern)
-                place = (None, str(test.field.name)) if test.field.kind == "comment" else address(test.field)
-                found += [Capture(name, regex, slot, *place) for name in operand.groups if name in wanted]
+                regex, field = Regex(operand.pattern), tested(test, find.slot, find.slots)
+                found += [Capture(name, regex, field) for name in operand.groups if name in wanted]
     return found
 
 
@@ -231,19 +277,31 @@ def _related(find: Find) -> list[Condition]:
             return [conditions.DependsOn(find.base, find.slot)]
         case "descendant":
             return [conditions.IsBelow(find.slot, find.base)]
-        case "head" | "word" | "sentence":
+        case "ancestor":
+            return [conditions.IsBelow(find.base, find.slot)]
+        case "edep":
+            return [edges.IsEdge(find.edge, find.base, find.slot)]
+        case "eparent":
+            return [edges.IsEdge(find.edge, find.slot, find.base)]
+        case "token":
+            return [tokens.IsTokenOf(find.slot, find.base)]
+        case "head" | "word" | "sentence" | "document" | "chance":
             return []
         case _:
             assert_never(find.line.relation)
+
+
+def _top(find: Find, end: ast.Extreme) -> int:
+    return find.slots[end.word] if end.word else places.WHOLE_SENTENCE
 
 
 def _apart(find: Find, others: list[int]) -> list[Condition]:
     """Different names are different words. A word differs from the one that it is related to anyway."""
     related = find.base if find.line.relation != "word" else None
     others = [other for other in others if other not in (related, find.slot)]
-    return [conditions.DiffersFrom(find.slot, others)] if others else []
+    return [conditions.DiffersFrom(find.slot, others)] if others and not find.edge else []
 
 
 def _cost(line: ast.Line) -> int:
-    slow = any(place.phrase for place in line.places) or not all(test.is_local() for test in line.tests())
+    slow = any(place.phrase for place in line.places) or any(test.copies() for test in line.tests())
     return _SLOW_TEST if slow else 1

@@ -4,13 +4,15 @@ from itertools import count
 from typing import assert_never
 
 from treerewrite.compiler import optimiser
-from treerewrite.compiler.actions import compile_action
+from treerewrite.compiler.actions import ActionCompiler
 from treerewrite.compiler.expressions import Expressions, address, all_of
-from treerewrite.compiler.names import Clause, Scope, finds, match_slots, resolve
+from treerewrite.compiler.names import OWN_EDGE, Clause, Scope, finds, match_slots, resolve
 from treerewrite.compiler.patterns import PatternCompiler
 from treerewrite.language import syntax as ast
+from treerewrite.language.effects import effects_of
 from treerewrite.matcher.program import Pattern, Program, Repeat, Rule, Stage
 from treerewrite.matcher.text_tests import CellTest
+from treerewrite.matcher.tokens import KeepForms
 from treerewrite.matcher.word_index import MOST_IN_GROUP, Group, Need
 
 _MOST_NEEDS = 6
@@ -21,7 +23,10 @@ _MOST_WAYS = 10
 def compile_file(file: ast.RuleFile) -> Program:
     compiler = _Compiler(file)
     stages = compiler.stages(file.steps)
-    return Program(tuple(compiler.names), stages, compiler.most_slots, compiler.index.groups)
+    regrouping = (str(rule.name) for rule in file.rules if any(effects_of(a).regroups for a in rule.actions))
+    return Program(
+        tuple(compiler.names), stages, compiler.most_slots, compiler.index.groups, next(regrouping, "")
+    )
 
 
 class _Compiler:
@@ -51,7 +56,8 @@ class _Compiler:
         scope = Scope()
         self.expressions.start_rule(rule)
         pattern = self._pattern(rule, scope)
-        actions = [compile_action(action, scope, self.expressions) for action in rule.actions]
+        tokens = {line.name for line in ast.all_lines(rule.pattern) if line.relation == "token"}
+        actions = list(map(ActionCompiler(scope, self.expressions, tokens).action, rule.actions))
         self.most_slots = max(self.most_slots, scope.new_slot())
         self.names.append(str(rule.name))
         return Rule(len(self.names) - 1, self.names[-1], pattern, actions, rule.at)
@@ -64,6 +70,8 @@ class _Compiler:
         at_turn = [compiler.check(clauses, 1 if slots else 0, was_listed=True, can_spoil=can_spoil)]
         if groups := _groups_used(rule):
             at_turn += compiler.captures(clauses, groups)
+        if in_tokens := _words_put_in_tokens(rule, scope):
+            at_turn.append(KeepForms(in_tokens))
         search, labels = compiler.listing(clauses, rule.once), _labels(clauses, scope)
         return Pattern(compiler.steps, self.index.needs(rule), search, slots, all_of(at_turn), labels)
 
@@ -111,8 +119,13 @@ def _groups_used(rule: ast.Rule) -> set[str]:
     return {part.name for s in settings for part in ast.parts_of(s.value) if isinstance(part, ast.Group)}
 
 
+def _words_put_in_tokens(rule: ast.Rule, scope: Scope) -> list[int]:
+    made = (action for action in rule.actions if isinstance(action, ast.MakeToken))
+    return [scope.slots[name] for each in made for name in (each.word, *each.others) if name in scope.slots]
+
+
 def _labels(clauses: list[Clause], scope: Scope) -> list[tuple[str, int, bool]]:
-    labels = {slot: str(name) for name, slot in scope.slots.items()}
+    labels = {slot: str(name) for name, slot in scope.slots.items() if not name.endswith(OWN_EDGE)}
     for nth, find in enumerate(finds(clauses), 1):
         if find.new or find.line.relation == "head":
             labels.setdefault(find.slot, f"{find.line.relation}#{nth}")

@@ -20,6 +20,7 @@ MAX_SENTENCE_BYTES = 8 << 20
 _UP_TO_LAST_BLANK_LINE = re.compile(rb".*\n[^\S\n]*+\n", re.DOTALL)
 _RETURNS = re.compile(rb"\r\r?\n")
 _ENTITY_DECLARATION = re.compile(rb"#[ \t]*global\.Entity[ \t]*=[ \t]*(\S+)")
+_COMMENTS = re.compile(rb"(?:#.*\n)+")
 _NEWDOC = re.compile(rb"#(?<![^\n]#)[ \t]*newdoc(?![^\s=])[^\r\n]*")
 
 
@@ -41,6 +42,8 @@ class Chunk(NamedTuple):
     document: Document | None = None
     """The document that is open where `data` starts, if the file has declared entities."""
     starts_file: bool = False
+    document_comments: bytes = b""
+    """Those of the last sentence before it that had `# newdoc`."""
     whole_trees: bool = False
     lenient: bool = False
     """These two are the reader's."""
@@ -59,6 +62,7 @@ class Chunk(NamedTuple):
         data = _RETURNS.sub(b"\n", self.data) if b"\r" in self.data else self.data
         reader = Reader(data, self.layout, self.file, self.line)
         reader.whole_trees, reader.lenient = self.whole_trees, self.lenient
+        reader.document = self.document_comments
         return reader
 
     def sentences(self) -> list[Sentence]:
@@ -68,7 +72,13 @@ class Chunk(NamedTuple):
 
 def chunk_of(sentence: Sentence) -> Chunk:
     """A chunk with just the input of one sentence."""
-    return Chunk(sentence.file, sentence.line, sentence.block + b"\n\n", sentence.layout)
+    return Chunk(
+        sentence.file,
+        sentence.line,
+        sentence.block + b"\n\n",
+        sentence.layout,
+        document_comments=sentence.document,
+    )
 
 
 def read_chunks(
@@ -123,6 +133,7 @@ def _with_entity_declarations(chunks: Iterable[Chunk]) -> Iterator[Chunk]:
     """
     declared: Layout | None = None
     document: Document | None = None
+    comments = b""
     for nth, chunk in enumerate(chunks):
         starts = {0: declared or chunk.layout}
         for start, attributes in _entity_declarations(chunk.data):
@@ -132,8 +143,11 @@ def _with_entity_declarations(chunks: Iterable[Chunk]) -> Iterator[Chunk]:
             line, layout = chunk.line + chunk.data.count(b"\n", 0, start), starts[start]
             if layout.entity_attributes:
                 document = document or Document(chunk.file, line, b"")
-            part = Chunk(chunk.file, line, chunk.data[start:end], layout, document, not (nth or start))
+            part = Chunk(
+                chunk.file, line, chunk.data[start:end], layout, document, not (nth or start), comments
+            )
             yield part
+            comments = _last_document_comments(part.data) or comments
             if document:
                 document = part.documents()[-1]
 
@@ -144,11 +158,24 @@ def _entity_declarations(data: bytes) -> Iterator[tuple[int, tuple[str, ...]]]:
     while (at := data.find(b"global.Entity", at + 1)) >= 0:
         line_start = data.rfind(b"\n", 0, at) + 1
         if declaration := _ENTITY_DECLARATION.match(data, line_start):
-            while (
-                line_start and data[(above := data.rfind(b"\n", 0, line_start - 1) + 1) : line_start].strip()
-            ):
-                line_start = above
-            yield line_start, tuple(declaration[1].decode(errors="replace").split("-"))
+            yield _sentence_start(data, line_start), tuple(declaration[1].decode(errors="replace").split("-"))
+
+
+def _sentence_start(data: bytes, line_start: int) -> int:
+    while line_start and data[(above := data.rfind(b"\n", 0, line_start - 1) + 1) : line_start].strip():
+        line_start = above
+    return line_start
+
+
+def _last_document_comments(data: bytes) -> bytes:
+    at = len(data)
+    while (at := data.rfind(b"newdoc", 0, at)) >= 0:
+        line_start = data.rfind(b"\n", 0, at) + 1
+        if _NEWDOC.match(data, line_start) and (
+            found := _COMMENTS.match(data, _sentence_start(data, line_start))
+        ):
+            return _RETURNS.sub(b"\n", found[0])
+    return b""
 
 
 def _cut_at_blank_lines(pieces: Iterable[bytes], file: str) -> Iterator[Chunk]:

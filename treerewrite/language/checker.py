@@ -1,20 +1,19 @@
 """All that can be seen to be wrong with a rule without data: names, values, and actions that cannot work."""
 
-from treerewrite.errors import EditError, Position, did_you_mean
+from treerewrite.errors import Position, did_you_mean
 from treerewrite.language import syntax as ast
 from treerewrite.language.diagnostics import Remarks
-from treerewrite.language.effects import FORM, effects_of
-from treerewrite.language.spelling import Spelling, example_labels
-from treerewrite.trees.faults import find_cycle
-from treerewrite.trees.fields import universal, writable
+from treerewrite.language.effects import DEPREL, FORM, effects_of
+from treerewrite.language.example_checker import check_example
+from treerewrite.language.settings import check_setting
+from treerewrite.language.spelling import Spelling
+from treerewrite.trees.fields import universal
 
 Names = dict[str, str]
-"""For each name that can be used, its prefix: "", "maybe" or "every"."""
+"""For each name that can be used, its prefix: "", "maybe" or "every".
 
-
-def value_kind(field: ast.Field) -> str:
-    """The kind of value, for `writable`, that a field takes."""
-    return field.name if field.kind == "column" or str(field) == "misc.SpaceAfter" else field.kind
+The edge by which a word was found is among them, under `ast.edge_name`.
+"""
 
 
 def check_rule(rule: ast.Rule, file: ast.RuleFile, spelling: Spelling, remarks: Remarks) -> None:
@@ -33,41 +32,19 @@ def check_rule(rule: ast.Rule, file: ast.RuleFile, spelling: Spelling, remarks: 
         check_example(example, spelling, remarks)
 
 
-def check_example(example: ast.Example, spelling: Spelling, remarks: Remarks) -> None:
-    if example.counter and example.becomes is not None:
-        remarks.error(example.at, "a counterexample must not match, so it cannot have 'becomes'")
-    for words in (example.words, example.becomes):
-        if not isinstance(words, tuple):
-            continue
-        for word in words:
-            _check_written(FORM, ast.Literal(word.form, at=word.at), spelling, remarks)
-            for field, label in example_labels(word):
-                if label.text != "_":
-                    _check_written(field, label, spelling, remarks)
-            for setting in word.settings:
-                if isinstance(setting.value, ast.Literal):
-                    _check_written(setting.field, setting.value, spelling, remarks)
-                elif setting.value:
-                    remarks.error(setting.at, "an example has only plain values")
-        beyond = [word for word in words if (word.head or 0) > len(words)]
-        heads = [0, *(word.head or 0 for word in words)]
-        roots, is_whole = sum(word.head == 0 for word in words), all(word.head is not None for word in words)
-        if beyond:
+def check_joins(steps: tuple[ast.Step, ...], remarks: Remarks) -> None:
+    """Sentences are joined when all rules have run, so a later rule would not see what it seems to."""
+    joiner = None
+    for rule in ast.rules_of(steps):
+        if any(isinstance(action, ast.SentenceAction) and action.verb == "join" for action in rule.actions):
+            joiner = joiner or rule
+        elif joiner:
             remarks.error(
-                beyond[0].at, f"the head {beyond[0].head} is out of range: there are {len(words)} words"
+                rule.at,
+                f"'{joiner.name}' joins sentences, so it must come after all other rules. "
+                f"Move '{rule.name}' above it, or into a file that you apply afterwards",
             )
-        elif roots > 1 or (is_whole and not roots):
-            remarks.error(example.at, f"a tree has one word with head 0, but this has {roots}")
-        elif cycle := find_cycle(heads):
-            remarks.error(words[cycle[0] - 1].at, "the heads of this example form a cycle")
-
-
-def _check_written(field: ast.Field, literal: ast.Literal, spelling: Spelling, remarks: Remarks) -> None:
-    if spelling.check(field, literal, remarks):
-        try:
-            writable(value_kind(field), literal.text)
-        except EditError as error:
-            remarks.error(literal.at, str(error))
+            return
 
 
 class _Checker:
@@ -81,6 +58,8 @@ class _Checker:
         """A template is missing, and with it its names."""
         self.head = ""
         self.groups: set[str] = set()
+        self.tokens: set[str | None] = set()
+        """The names of multiword tokens."""
         self.deleted: dict[str, Position] = {}
         # What the pattern says of the tree, until an action changes its shape.
         self.above: dict[str, str] = {}
@@ -104,7 +83,7 @@ class _Checker:
 
     def _need_head(self, line: ast.Node) -> None:
         about_sentence = isinstance(line, ast.No) and all(
-            x.relation == "sentence" for x in ast.all_lines(line.lines)
+            not x.names_a_node for x in ast.all_lines(line.lines)
         )
         if not self.has_head and not self.unsure and not about_sentence:
             self.remarks.undefined(
@@ -134,8 +113,10 @@ class _Checker:
                     "a pattern has exactly one head. Name other words with dep, parent, descendant or word",
                 )
             self.has_head, self.head = True, self.head or name or ""
-        elif line.relation != "sentence":
+        elif line.names_a_node:
             self._need_head(line)
+        if problem := self._misshapen(line, names):
+            error(line.at, problem)
         if line.prefix and negated:
             error(line.at, f"'{line.prefix}' means nothing inside 'no'")
         elif line.prefix and not name and line.relation != "head":
@@ -143,12 +124,19 @@ class _Checker:
         elif line.prefix and name in names:
             error(line.at, f"'{name}' already names a word, so '{line.prefix}' needs another name")
         elif name in names:
-            self._use(name, line, names)
+            self._use(name, line, names, may_be_token=line.relation == "token")
         for place in [line.of, *(place.word for place in line.places)]:
             if place is not None and self._use(place, line, names) and place == name:
                 error(ast.position(place, line), f"'{place}' is this line's own word")
+        for end in line.extremes:
+            if end.word is not None and end.word != name:
+                self._use(end.word, line, names)
+        if name and line.follows_an_edge:
+            names[ast.edge_name(name)] = line.prefix
         if name and name not in names:
             names[name] = line.prefix
+            if line.relation == "token":
+                self.tokens.add(name)
             if top and line.relation in ("dep", "descendant"):
                 self.above[name] = line.of or self.head
             elif top and line.relation == "parent":
@@ -158,7 +146,26 @@ class _Checker:
         if top and name and len(line.brackets) == 1 and _IS_ROOT in line.brackets[0]:
             self.roots.add(name)
 
+    def _misshapen(self, line: ast.Line, names: Names) -> str | None:
+        if line.nearest and (line.relation in ("head", "token") or line.follows_an_edge):
+            return f"'nearest' cannot go with '{line.relation}'"
+        if line.nearest and (line.prefix == "every" or line.name in names):
+            return "'nearest' chooses one new word, so it needs a new name and cannot go with 'every'"
+        if line.relation == "token" and (line.places or line.extremes):
+            return "a token has no position of its own. Ask where one of its words stands"
+        if line.relation == "token" and line.name in names and line.name not in self.tokens:
+            return f"'{line.name}' names a word. For the token that it is in, write: token t of {line.name}"
+        return None
+
     def _test(self, test: ast.Test, line: ast.Line, names: Names, negated: bool) -> None:
+        if test.field == ast.EDGE and not line.follows_an_edge:
+            self.remarks.error(
+                test.at, "'edge' is tested on an 'edep' or 'eparent' line. Did you mean deprel?"
+            )
+        elif test.field == DEPREL and line.relation == "token":
+            self.remarks.error(test.at, "a token has no relation. Test that on one of its words")
+        elif test.field in (ast.EMPTY, ast.NONPROJECTIVE) and test.operands:
+            self.remarks.error(test.at, f"this takes no value: write [{test.field}] or [!{test.field}]")
         for operand in test.operands:
             if isinstance(operand, ast.Literal) and not test.loose:
                 self.spelling.check(test.field, operand, self.remarks)
@@ -177,7 +184,10 @@ class _Checker:
     def _value(self, value: ast.Operand | None, names: Names, groups: set[str]) -> None:
         for part in ast.parts_of(value):
             if isinstance(part, ast.Copy):
-                self._use(part.word, part, names)
+                if part.field in (ast.EMPTY, ast.NONPROJECTIVE):
+                    self.remarks.error(part.at, f"'{part.field}' can be tested, but has no value to copy")
+                if self._use(part.word, part, names, may_be_token=True) and part.field == ast.EDGE:
+                    self._need_edge(part.word, part, names)
             elif isinstance(part, ast.Group) and part.name not in groups:
                 hint = (
                     f" Did you mean '{{{part.name}.form}}'?"
@@ -186,28 +196,36 @@ class _Checker:
                 )
                 message = f"no regular expression gives a group '{part.name}' here.{hint}"
                 self.remarks.undefined(part.name, part.at, message)
-            elif isinstance(part, ast.Call) and not self._can_call(part.name):
+            elif isinstance(part, ast.Call) and not self._can_call(part):
                 hint = did_you_mean(part.name, [*self.file.tables, *ast.RECASINGS])
                 hint = " That is a word list, with no values." if part.name in self.file.lists else hint
                 self.remarks.undefined(part.name, part.at, f"there is no table '{part.name}'.{hint}")
 
-    def _can_call(self, name: str) -> bool:
-        return name in self.file.tables or name.lower() in ast.RECASINGS
+    def _can_call(self, call: ast.Call) -> bool:
+        return call.table in self.file.tables or (call.table.lower() in ast.RECASINGS and not call.more)
 
-    def _use(self, name: str, node: ast.Node, names: Names, acted_on: bool = False) -> bool:
+    def _need_edge(self, name: str, node: ast.Node, names: Names) -> None:
+        if name in names and ast.edge_name(name) not in names:
+            message = f"'{name}' was not found by an 'edep' or 'eparent' line, so it has no 'edge'"
+            self.remarks.error(ast.position(name, node), message)
+
+    def _use(
+        self, name: str, node: ast.Node, names: Names, acted_on: bool = False, may_be_token: bool = False
+    ) -> bool:
         """Check one use of a name, and say whether it is sound."""
         at = ast.position(name, node)
         if name not in names:
             if any(line.name == name for line in ast.all_lines(self.rule.pattern)):
                 hint = " A name counts from its own line on, and one inside 'no' only there."
             else:
-                hint = did_you_mean(name, names) or (
-                    f" The names here are: {', '.join(names)}" if names else ""
-                )
+                words = [known for known in names if not known.endswith(ast.edge_name(""))]
+                hint = did_you_mean(name, words) or f" The names here are: {', '.join(words)}" * bool(words)
             if not self.unsure:
                 self.remarks.undefined(name, at, f"no earlier line names a word '{name}'.{hint}")
         elif name in self.deleted:
             self.remarks.error(at, f"'{name}' was deleted on line {self.deleted[name].line}. Delete it last")
+        elif name in self.tokens and not may_be_token:
+            self.remarks.error(at, f"'{name}' is a token, which can only be tested, read, changed or deleted")
         elif names[name] == "every" and not acted_on:
             self.remarks.error(
                 at,
@@ -229,14 +247,15 @@ class _Checker:
                 self.remarks.warning(
                     value.at, f'this writes the word "{value.text}". For the group, write "{{{value.text}}}"'
                 )
-            if isinstance(setting.value, ast.Literal):
-                _check_written(setting.field, setting.value, self.spelling, self.remarks)
-            elif setting.value is None and str(setting.field) in ("form", "deprel"):
-                self.remarks.error(setting.at, f"every word has a {setting.field}, so it cannot be removed")
-        for name in ast.mentions(action):
+            check_setting(setting, action, action.word in self.tokens, self.spelling, self.remarks)
+        parts = (part for setting in ast.settings_of(action) for part in ast.parts_of(setting.value))
+        copied = [part.word for part in parts if isinstance(part, ast.Copy)]
+        for name in ast.mentions(action)[len(copied) :]:
             self._use(name, action, names)
-        if not isinstance(action, ast.Add):
-            self._use(action.word, action, names, acted_on=True)
+        if isinstance(action, ast.SentenceAction):
+            pass
+        elif not isinstance(action, ast.Add):
+            self._acted_on(action.word, action, names)
         elif action.word in names:
             self.remarks.error(ast.position(action.word, action), f"'{action.word}' already names a word")
         elif action.word:
@@ -245,8 +264,19 @@ class _Checker:
             self.remarks.error(action.at, problem)
         if isinstance(action, ast.Delete):
             self.deleted[action.word] = action.at
+        elif isinstance(action, ast.SplitOff | ast.Join):
+            gone = action.others if isinstance(action, ast.Join) else [action.word]
+            self.deleted |= dict.fromkeys(gone, action.at)
         if effects_of(action).reshapes:
             self.above, self.roots = {}, set()
+
+    def _acted_on(self, name: str, action: ast.Action, names: Names) -> None:
+        takes_several = not isinstance(action, ast.MakeToken | ast.Join)
+        is_plain_delete = isinstance(action, ast.Delete) and not action.phrase
+        self._use(name, action, names, takes_several, is_plain_delete or isinstance(action, ast.Change))
+        relabels = isinstance(action, ast.Change) and any(s.field == ast.EDGE for s in action.settings)
+        if relabels or (isinstance(action, ast.Unlink) and not action.of):
+            self._need_edge(name, action, names)
 
     def _impossible(self, action: ast.Action) -> str | None:
         """Why the action could never leave a tree."""
@@ -254,7 +284,30 @@ class _Checker:
         is_root = word in self.roots and word not in self.above
         relation = next((s.value for s in ast.settings_of(action) if str(s.field) == "deprel"), None)
         label = universal(relation.text) if isinstance(relation, ast.Literal) else ""
+        has_edge = any(setting.field == ast.EDGE for setting in ast.settings_of(action))
         match action:
+            case ast.Add(place=ast.Place(within=within)) | ast.Move(place=ast.Place(within=within)) if within:
+                return "an action puts a word right before or after another, so 'within' cannot stand here"
+            case ast.Add(split=True):
+                return _faulty_split(action)
+            case ast.Add(empty=True) if action.above or not (action.head and has_edge):
+                return "an empty node hangs by an edge: write head=NAME and edge=… in its bracket"
+            case ast.Link() if not (action.head and has_edge):
+                return "this line reads: LINK x [head=y, edge=nsubj]"
+            case ast.Link() if action.head == word:
+                return "an edge cannot lead from a word to itself"
+            case ast.Join(others=()):
+                return "this line reads: JOIN x, y"
+            case ast.Join() | ast.MakeToken() if len({word, *action.others}) <= len(action.others):
+                return "a word is named twice here"
+            case ast.Change(head=str()) if word in self.tokens:
+                return "a token has no head. Attach its words"
+            case ast.SentenceAction(subject="document"):
+                return "a document can only be tested. Its comments are those of its first sentence"
+            case ast.SentenceAction(head=str()):
+                return "a sentence has no head"
+            case ast.SplitOff() if is_root:
+                return f"'{word}' is the root, so its phrase is a sentence already"
             case ast.Add(head=None, above=None):
                 return "a new word needs a head: write head=NAME in its bracket, or 'above NAME'"
             case ast.Add(head=str(), above=str()):
@@ -281,6 +334,13 @@ class _Checker:
         while found[-1] in self.above and len(found) <= len(self.above):
             found.append(self.above[found[-1]])
         return found
+
+
+def _faulty_split(split: ast.Add) -> str | None:
+    has_form = any(setting.field == FORM for setting in split.settings)
+    if split.above or split.empty or not (has_form and split.place) or split.place.phrase:
+        return """this line reads: SPLIT y [form="n't"] after x, which cuts that form off the end of x"""
+    return None
 
 
 _IS_ROOT = ast.Test(ast.Field("column", "deprel"), (ast.Literal("root"),))

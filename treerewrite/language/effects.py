@@ -9,6 +9,8 @@ from treerewrite.trees.sentence import NEW_RELATION
 
 FORM, LEMMA, UPOS, XPOS, DEPREL = (ast.Field("column", name) for name in ast.COLUMN_FIELDS)
 
+FEATS = ast.Field("column", "feats")
+
 ADD_DEFAULTS = (
     ast.Setting(FORM, ast.Literal("DUMMY")),
     ast.Setting(UPOS, ast.Literal("X")),
@@ -26,6 +28,10 @@ class Effects:
     reattaches: bool = False
     """A word that was there can get another head, and the relation that goes with that place."""
     reorders: bool = False
+    beyond_the_tree: bool = False
+    """It can change edges, empty nodes, tokens or comments, other than in step with the tree."""
+    regroups: bool = False
+    """It can change how many sentences there are."""
 
     @property
     def reshapes(self) -> bool:
@@ -36,17 +42,32 @@ class Effects:
 def effects_of(action: ast.Action) -> Effects:
     match action:
         case ast.Change():
-            return Effects(action.settings, reattaches=action.head is not None)
+            relabels = any(setting.field == ast.EDGE for setting in action.settings)
+            return Effects(action.settings, reattaches=action.head is not None, beyond_the_tree=relabels)
         case ast.Add():
             written = (*ADD_DEFAULTS, _DEMOTION, *action.settings)
             lemmas = (ast.Setting(LEMMA, setting.value) for setting in written if setting.field == FORM)
-            return Effects((*written, *lemmas), adds=True, reattaches=action.above is not None)
+            return Effects(
+                (*written, *lemmas),
+                adds=True,
+                reattaches=action.above is not None,
+                beyond_the_tree=action.empty or action.split,
+            )
         case ast.Delete():
             return Effects(removes=True, reattaches=not action.phrase)
         case ast.Promote():
             return Effects((_DEMOTION,), reattaches=True)
         case ast.Move():
             return Effects(reorders=True)
+        case ast.Link() | ast.Unlink() | ast.MakeToken():
+            return Effects(beyond_the_tree=True)
+        case ast.Join():
+            joined = ast.Setting(FORM, ast.Copy(action.word, FORM))
+            return Effects((joined, *action.settings), removes=True, reattaches=True, beyond_the_tree=True)
+        case ast.SplitOff():
+            return Effects(removes=True, beyond_the_tree=True, regroups=True)
+        case ast.SentenceAction():
+            return Effects(beyond_the_tree=True, regroups=action.verb in ("delete", "join"))
         case _:
             assert_never(action)
 

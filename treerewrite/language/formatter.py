@@ -15,13 +15,13 @@ from treerewrite.language.parser import parse, parse_tree
 from treerewrite.text_width import padded, text_width
 
 _INDENT = "  "
-_ACTIONS = terminals(ACTIONS)
-_AS_TYPED = {"WORD", "STRING", "REGEX", "EXAMPLE_WORD", "LAYER"}
+_ACTIONS = {*terminals(ACTIONS), "MAKE_TOKEN"}
+_AS_TYPED = {"WORD", "STRING", "REGEX", "EXAMPLE_WORD", "LAYER", "RULE_NAMES"}
 _TIGHT_AFTER = {"LSQB", "LPAR", "AT", "DOT", "BANG", "VBAR", "OPERATOR"}
 _TIGHT_BEFORE = {"RSQB", "LPAR", "RPAR", "COMMA", "DOT", "VBAR", "OPERATOR", "LAYER", "ANY_SUBTYPE", "COLON"}
 _BODIES = {"rule", "template", "repeat"}
 _LISTINGS = {"word_list", "table", "tree"}
-_LINE_KEYWORDS = terminals(PREFIXES + RELATIONS + ACTIONS)
+_LINE_KEYWORDS = terminals(PREFIXES + RELATIONS) | _ACTIONS
 _COMMENT = re.compile("#.*")
 
 
@@ -38,6 +38,8 @@ class _Line:
         count = next((n for n, kind in enumerate(kinds) if kind not in _LINE_KEYWORDS), 0)
         if not count or kinds[count] not in ("WORD", "PHRASE", "LSQB"):
             return "", "", "".join(texts)
+        if kinds[count + 1 : count + 2] == ["COMMA"] and kinds[0] in _ACTIONS:  # It has several names.
+            return "".join(texts[:count]), "", "".join(texts[count:])
         end = count + {"LSQB": 0, "WORD": 1, "PHRASE": 2}[kinds[count]]
         return "".join(texts[:count]), "".join(texts[count:end]), "".join(texts[end:])
 

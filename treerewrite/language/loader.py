@@ -1,17 +1,19 @@
 """A rule file with all that it imports, as one checked `RuleFile`."""
 
 import os
-import re
 from dataclasses import replace
 
 from treerewrite.errors import Diagnostic, Position, RuleError, TreerewriteError, did_you_mean
 from treerewrite.language import syntax as ast
-from treerewrite.language.checker import check_example, check_rule
+from treerewrite.language.adaptation import Adaptation, adapted
+from treerewrite.language.checker import check_joins, check_rule
+from treerewrite.language.definitions import Definitions
 from treerewrite.language.diagnostics import Remarks
+from treerewrite.language.example_checker import check_example
 from treerewrite.language.files import Files, clean, decode, first_word_line
 from treerewrite.language.parser import MAX_NESTING, parse
 from treerewrite.language.spelling import Spelling
-from treerewrite.trees.fields import nfc
+from treerewrite.language.subjects import with_subjects_settled
 
 MAX_IMPORT_DEPTH = 50
 MAX_PATTERN_LINES = 200
@@ -27,17 +29,6 @@ def load_file(text: str, name: str, files: Files | None = None) -> tuple[ast.Rul
     return loader.finish(steps), loader.remarks.finish()
 
 
-def _is_slot(node: ast.WordList | ast.Table | None) -> bool:
-    """An empty word list or table only declares its name: one other, before or after it, may fill it."""
-    return node is not None and not node.entries and node.path is None
-
-
-def _cell(text: str) -> str:
-    """A cell without the spaces and the quotes that a spreadsheet may put around it."""
-    quoted = re.fullmatch(r'"((?:[^"]|"")+)"', text.strip())
-    return quoted[1].replace('""', '"') if quoted else text.strip()
-
-
 class _Loader:
     def __init__(self, files: Files, main: str) -> None:
         self.files = files
@@ -48,15 +39,22 @@ class _Loader:
         self.rules: dict[str, ast.Rule] = {}
         self.templates: dict[str, ast.Rule] = {}
         self.used_templates: set[str] = set()
-        self.definitions: dict[str, ast.WordList | ast.Table] = {}
+        self.definitions = Definitions(self._open, self.remarks)
+        self.adaptations: list[Adaptation] = []
+        self.replaced: dict[tuple[str, str, type], Position] = {}
         self.others: list[ast.Example | ast.Wals | ast.Promise] = []
+        self.expanding = ""
         self.lines_left = 0
 
     def read(self, text: str, path: str, real: str, depth: int = 0) -> list[ast.Step]:
         self.remarks.texts[path] = text
         self.imported.add(real)
         self.importing[real] = path
-        steps = self._steps(parse(text, path, self.remarks), depth)
+        statements = parse(text, path, self.remarks)
+        steps = self._steps(statements, depth)
+        # A file adapts what it imports, wherever the imports stand in it.
+        for statement in statements:
+            self._adapt(statement)
         del self.importing[real]
         return steps
 
@@ -65,38 +63,67 @@ class _Loader:
         for statement in statements:
             match statement:
                 case ast.Rule():
-                    steps.append(statement)
-                    self._define(self.rules, statement, "a rule")
+                    steps += [] if statement.turn else [statement]
+                    self._define(self.rules, statement, "rule")
                 case ast.Repeat() if depth == MAX_NESTING // 2:
                     self.remarks.error(
                         statement.at, f"'repeat' nests more than {depth} deep, which is the limit"
                     )
                 case ast.Repeat():
+                    for inner in statement.steps:
+                        if isinstance(inner, ast.Rule) and inner.turn:
+                            self.remarks.error(
+                                inner.turn.at, "a rule inside 'repeat' runs where it is written"
+                            )
                     steps.append(
                         replace(statement, steps=tuple(self._steps(list(statement.steps), depth + 1)))
                     )
                 case ast.Import():
                     steps += self._import(statement, depth)
                 case ast.Template():
-                    self._define(self.templates, statement.rule, "a template")
-                case ast.WordList() | ast.Table() if _is_slot(statement):
-                    self.definitions.setdefault(statement.name, statement)
-                case ast.WordList() | ast.Table():
-                    if _is_slot(self.definitions.get(statement.name)):
-                        del self.definitions[statement.name]
-                    self._define(self.definitions, statement, "a word list or table")
-                case _:
+                    self._define(self.templates, statement.rule, "template")
+                case ast.WordList() | ast.Table() if not statement.amendment:
+                    self.definitions.define(statement)
+                case ast.Example() | ast.Wals() | ast.Promise():
                     self.others.append(statement)
         return steps
 
-    def _define[Named: ast.Rule | ast.WordList | ast.Table](
-        self, known: dict[str, Named], node: Named, what: str
-    ) -> None:
+    def _define(self, known: dict[str, ast.Rule], node: ast.Rule, what: str) -> None:
         first = known.setdefault(node.name, node)
         if first is not node:
-            self.remarks.error(
-                ast.position(node.name, node), f"{what} '{node.name}' is already at {first.at}"
-            )
+            advice = f". To take its place, write 'replace {what}'" * (first.at.file != node.at.file)
+            message = f"a {what} '{node.name}' is already at {first.at}{advice}"
+            self.remarks.error(ast.position(node.name, node), message)
+
+    def _adapt(self, statement: ast.Statement) -> None:
+        match statement:
+            case ast.Skip() | ast.Rule(turn=ast.Place()):
+                self.adaptations.append(statement)
+            case ast.WordList() | ast.Table() if statement.amendment:
+                self.definitions.amend(statement)
+            case ast.Replacement(new):
+                node = new.rule if isinstance(new, ast.Template) else new
+                first = self.replaced.setdefault((node.at.file, node.name, type(new)), node.at)
+                if first != node.at:
+                    self.remarks.error(node.at, f"'{node.name}' is already replaced on line {first.line}")
+                elif isinstance(new, ast.Rule):
+                    self.adaptations.append(statement)
+                elif isinstance(new, ast.Template):
+                    self._replace_template(new.rule)
+                else:
+                    self.definitions.replace(new)
+
+    def _replace_template(self, new: ast.Rule) -> None:
+        if new.name not in self.templates:
+            message = f"there is no template '{new.name}'.{did_you_mean(new.name, self.templates)}"
+            self.remarks.undefined(new.name, ast.position(new.name, new), message)
+            return
+        # In the new one, `match NAME` means the old one.
+        old = self.templates[new.name].pattern
+        lines: list[ast.Line | ast.No | ast.Either | ast.Match] = []
+        for line in new.pattern:
+            lines += old if line == ast.Match(new.name) else [line]
+        self.templates[new.name] = replace(new, pattern=tuple(lines))
 
     def _open(self, name: str, node: ast.Node) -> tuple[str, str, str] | None:
         """The path, real path and text of a file that a statement names."""
@@ -130,17 +157,14 @@ class _Loader:
         return []
 
     def finish(self, steps: list[ast.Step]) -> ast.RuleFile:
-        tables = {
-            name: self._table(node) for name, node in self.definitions.items() if isinstance(node, ast.Table)
-        }
-        lists = {name: frozenset(table) for name, table in tables.items()}
-        for name in self.definitions:
-            self._list(name, lists, ())
+        expanded = self._expand_steps(adapted(tuple(steps), self.adaptations, self.remarks))
+        templates = {name: self._expand_rule(template, (name,)) for name, template in self.templates.items()}
+        lists, tables = self.definitions.contents([*ast.rules_of(expanded), *templates.values()])
         own = [node for node in self.others if node.at.file == self.main]
         file = ast.RuleFile(
             self.main,
-            self._expand_steps(steps),
-            {name: self._expand_rule(template, (name,)) for name, template in self.templates.items()},
+            expanded,
+            templates,
             lists,
             tables,
             tuple(node for node in own if isinstance(node, ast.Example)),
@@ -161,6 +185,7 @@ class _Loader:
             check_rule(rule, file, spelling, self.remarks)
         for example in file.examples + tuple(e for t in file.templates.values() for e in t.examples):
             check_example(example, spelling, self.remarks)
+        check_joins(file.steps, self.remarks)
         return file
 
     def _expand_steps(self, steps: list[ast.Step] | tuple[ast.Step, ...]) -> tuple[ast.Step, ...]:
@@ -173,14 +198,14 @@ class _Loader:
         )
 
     def _expand_rule(self, rule: ast.Rule, inside: tuple[str, ...]) -> ast.Rule:
-        self.lines_left = MAX_PATTERN_LINES
+        self.expanding, self.lines_left = rule.name, MAX_PATTERN_LINES
         pattern = self._expand(rule.pattern, inside)
         if self.lines_left < 0:
             self.remarks.error(
                 rule.at, f"the pattern has more than {MAX_PATTERN_LINES} lines, which is the limit"
             )
             self.remarks.unread(None)
-        return replace(rule, pattern=pattern)
+        return with_subjects_settled(replace(rule, pattern=pattern), self.remarks)
 
     def _expand(self, pattern: ast.Pattern, inside: tuple[str, ...]) -> ast.Pattern:
         lines: list[ast.Line | ast.No | ast.Either | ast.Match] = []
@@ -190,16 +215,20 @@ class _Loader:
                 break
             match line:
                 case ast.Match(name) if name in inside:
-                    self.remarks.error(line.at, f"the template '{name}' matches itself, in a cycle")
+                    self.remarks.error(line.at, f"'{name}' matches itself, in a cycle")
                 case ast.Match(name) if name in self.templates:
                     self.used_templates.add(name)
                     lines += self._expand(self.templates[name].pattern, (*inside, name))
+                case ast.Match(name) if name in self.rules:
+                    lines += self._expand(self.rules[name].pattern, (*inside, name))
                 case ast.Match(name):
-                    hint = " That is a rule." if name in self.rules else did_you_mean(name, self.templates)
+                    hint = did_you_mean(name, [*self.templates, *self.rules])
                     self.remarks.undefined(
                         name, ast.position(name, line), f"there is no template '{name}'.{hint}"
                     )
                     lines.append(line)
+                case ast.Line("chance"):
+                    lines.append(replace(line, draw=f"{self.expanding} {self.lines_left}"))
                 case ast.No():
                     lines.append(replace(line, lines=self._expand(line.lines, inside)))
                 case ast.Either():
@@ -209,71 +238,3 @@ class _Loader:
                 case _:
                     lines.append(line)
         return tuple(lines)
-
-    def _rows(self, node: ast.WordList | ast.Table) -> list[tuple[Position, list[str]]]:
-        """The cells of each line of the node's file that has any."""
-        opened = self._open(node.path, node) if node.path is not None else None
-        if not opened:
-            return []
-        path, _, text = opened
-        self.remarks.texts[path] = text
-        rows = []
-        for number, line in enumerate(nfc(text).split("\n"), 1):
-            at, cells = Position(path, number, 1), line.rstrip().split("\t")
-            if not line.lstrip().startswith("#"):
-                self._check_for_slips(at, cells)
-            if line.strip():
-                rows.append((at, list(map(_cell, cells))))
-        return rows
-
-    def _check_for_slips(self, at: Position, cells: list[str]) -> None:
-        """What is a comment or a separator in a rule file would here be part of a word that never matches."""
-        for cell in map(str.strip, cells):
-            if _cell(cell) != cell:  # It is in quotes.
-                continue
-            if re.search(r"\s#", cell):
-                cause = "a comment needs a line of its own in this file"
-            elif re.search(r"\w,$", cell):
-                cause = "this file needs no commas between its entries"
-            else:
-                continue
-            self.remarks.error(at, f'{cause}. If all of it is the entry, write "{cell}" with the quotes')
-
-    def _list(self, name: str, lists: dict[str, frozenset[str]], inside: tuple[str, ...]) -> frozenset[str]:
-        node = self.definitions[name]
-        if name in lists or not isinstance(node, ast.WordList):
-            return lists[name]
-        words = set()
-        for at, cells in self._rows(node):
-            if len(list(filter(None, cells))) > 1:
-                self.remarks.error(
-                    at, "a word list has one entry a line, but this line has a tab. Is it a table?"
-                )
-            words.add(cells[-1])
-        for entry in node.entries:
-            if isinstance(entry, ast.Literal):
-                words.add(entry.text)
-            elif entry.name in (name, *inside) or len(inside) > MAX_IMPORT_DEPTH:
-                self.remarks.error(
-                    entry.at, f"the word list '{entry.name}' takes in itself, or nests too deep"
-                )
-            elif entry.name in self.definitions:
-                words |= self._list(entry.name, lists, (*inside, name))
-            else:
-                hint = did_you_mean(entry.name, self.definitions)
-                self.remarks.undefined(entry.name, entry.at, f"there is no word list '{entry.name}'.{hint}")
-        lists[name] = frozenset(words)
-        return lists[name]
-
-    def _table(self, node: ast.Table) -> dict[str, str]:
-        table: dict[str, str] = {}
-        for at, cells in [(key.at, [key.text, value.text]) for key, value in node.entries] + self._rows(node):
-            if len(cells) == 1 and cells[0].startswith("#"):
-                continue
-            if len(cells) != 2:
-                self.remarks.error(at, "a line of a table has a key, one tab and a value")
-            elif table.setdefault(*cells) != cells[1]:
-                self.remarks.error(
-                    at, f"'{cells[0]}' is already in the table, with the value '{table[cells[0]]}'"
-                )
-        return table

@@ -42,7 +42,9 @@ def parser() -> Lark:
     folder = cache_folder()
     tables = folder and str(folder / f"grammar-{sys.implementation.cache_tag}")
     grammar = (GRAMMAR / "rules.lark").read_text(encoding="utf-8")
-    grammar += "".join(f"{keywords.terminal(word)}.2: /{word}(?![\\w-])/i\n" for word in keywords.ALL)
+    grammar += "".join(
+        f"{keywords.terminal(word)}.2: /{word}{keywords.ending(word)}/i\n" for word in keywords.ALL
+    )
     with _building:
         return Lark(grammar, parser="lalr", postlex=_Anywhere(), keep_all_tokens=True, cache=tables or False)
 
@@ -92,7 +94,7 @@ class _Feeder:
         self.last = token
         self.line.append(token)
         if token.type in ("LBRACE", "LSQB", "LPAR"):
-            self.open.append((token, self.line[0].type))
+            self.open.append((token, next(each.type for each in self.line if each.type != "REPLACE")))
         elif token.type in ("RBRACE", "RSQB", "RPAR"):
             self.open.pop()
         if token.type in ("LBRACE", "RBRACE"):

@@ -1,7 +1,8 @@
 """From the syntax tree back to `.rules` text that reads as the same tree."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
 
 from treerewrite.language import syntax as ast
 from treerewrite.language.diagnostics import is_bare
@@ -21,7 +22,7 @@ def _escaped(text: str) -> str:
 
 def word(text: str) -> str:
     """The text bare if it can be, and otherwise in quotes."""
-    return text if all(map(is_bare, text)) and all(re.split("[:@]", text)) else quoted(text)
+    return text if all(map(is_bare, text)) and all(re.split("::?|@", text)) else quoted(text)
 
 
 def field(node: ast.Field) -> str:
@@ -39,17 +40,22 @@ def operand(node: ast.Operand) -> str:
             return f"/{node.pattern}/"
         case ast.Copy():
             return f"{node.word}.{field(node.field)}"
+        case ast.CommentValue():
+            return f"{node.subject}.{field(node.field)}"
         case ast.Group():
             return f'"{{{node.name}}}"'
         case ast.Text():
             return f'"{"".join(map(_part, node.parts))}"'
         case ast.Call():
-            return f"{node.name}({operand(node.argument)})"
+            column = "" if node.column is None else f".{word(node.column)}"
+            return f"{node.name}({', '.join(map(operand, (node.argument, *node.more)))}){column}"
 
 
-def _part(node: ast.Literal | ast.Copy | ast.Group) -> str:
+def _part(node: ast.Literal | ast.Copy | ast.CommentValue | ast.Group) -> str:
     if isinstance(node, ast.Literal):
         return _escaped(node.text)
+    if isinstance(node, ast.CommentValue):
+        return f"{{{node.subject}.{node.field}}}"
     return "{" + (node.name if isinstance(node, ast.Group) else f"{node.word}.{node.field}") + "}"
 
 
@@ -62,7 +68,12 @@ def test(node: ast.Test) -> str:
 
 def place(node: ast.Place) -> str:
     side = "after" if node.after else "before"
-    return _words("right" * node.adjacent, side, "phrase" * node.phrase, node.word)
+    reach = "right" if node.adjacent else f"within {node.within}" if node.within else ""
+    return _words(reach, side, "phrase" * node.phrase, node.word)
+
+
+def extreme(node: ast.Extreme) -> str:
+    return _words("last" if node.last else "first", "in", f"phrase {node.word}" if node.word else "sentence")
 
 
 def _words(*parts: str | None) -> str:
@@ -74,8 +85,17 @@ def _bracket(items: Iterable[str]) -> str:
 
 
 def _settings(settings: tuple[ast.Setting, ...], head: str | None = None) -> list[str]:
-    items = [f"{field(s.field)}={operand(s.value)}" if s.value else f"!{field(s.field)}" for s in settings]
-    return items + [f"head={head}"] * bool(head)
+    return list(map(_setting, settings)) + [f"head={head}"] * bool(head)
+
+
+def _setting(node: ast.Setting) -> str:
+    if node.value is None:
+        return f"!{field(node.field)}"
+    return field(node.field) + ("" if node.value == ast.Literal("") else node.operator + operand(node.value))
+
+
+def _any_settings(settings: tuple[ast.Setting, ...], head: str | None = None) -> str | None:
+    return _bracket(_settings(settings, head)) if settings or head else None
 
 
 def _block(opening: str, lines: Iterable[str]) -> str:
@@ -95,11 +115,17 @@ def _filled(items: Iterable[str], gap: str) -> list[str]:
 
 def line(node: ast.Line | ast.No | ast.Either | ast.Match) -> str:
     match node:
+        case ast.Line("chance"):
+            return f"chance {Decimal(repr(node.share)):f}"
         case ast.Line():
             brackets = " or ".join(_bracket(map(test, bracket)) for bracket in node.brackets)
-            clauses = ", ".join([f"of {node.of}"] * bool(node.of) + list(map(place, node.places)))
-            return _words(node.prefix, node.relation, node.name, brackets, clauses)
-        case ast.No((ast.Line() as only,)):
+            clauses = ", ".join(
+                [f"of {node.of}"] * bool(node.of) + [*map(place, node.places), *map(extreme, node.extremes)]
+            )
+            return _words(node.prefix, "nearest" * node.nearest, node.relation, node.name, brackets, clauses)
+        case ast.Count():
+            return f"count {line(node.lines[0])} {node.comparison} {node.number}"
+        case ast.No((ast.Line() as only,)) if only.relation != "chance":
             return f"no {line(only)}"
         case ast.No():
             return _block("no", map(line, node.lines))
@@ -114,33 +140,53 @@ def action(node: ast.Action) -> str:
         case ast.Change():
             return f"CHANGE {node.word} {_bracket(_settings(node.settings, node.head))}"
         case ast.Add():
-            items = _settings(node.settings, node.head)
+            items = ["empty"] * node.empty + _settings(node.settings, node.head)
             clauses = [f"above {node.above}"] * bool(node.above) + ([place(node.place)] if node.place else [])
-            return _words("ADD", node.word, _bracket(items) if items else None, ", ".join(clauses))
+            return _words(
+                "SPLIT" if node.split else "ADD",
+                node.word,
+                _bracket(items) if items else None,
+                ", ".join(clauses),
+            )
         case ast.Delete():
             return _words("DELETE", "phrase" * node.phrase, node.word)
         case ast.Promote():
             return f"PROMOTE {node.word}"
         case ast.Move():
             return _words("MOVE", "phrase" * node.phrase, node.word, place(node.place))
+        case ast.Link():
+            return _words("LINK", node.word, _any_settings(node.settings, node.head))
+        case ast.Unlink():
+            return _words("UNLINK", node.word, node.of and f"of {node.of}")
+        case ast.MakeToken() | ast.Join():
+            keyword = "JOIN" if isinstance(node, ast.Join) else "TOKEN"
+            return _words(keyword, ", ".join((node.word, *node.others)), _any_settings(node.settings))
+        case ast.SplitOff():
+            return _words("SPLIT phrase", node.word, _any_settings(node.settings))
+        case ast.SentenceAction():
+            return _words(node.verb.upper(), node.subject, _any_settings(node.settings, node.head))
 
 
 def example_word(node: ast.ExampleWord) -> str:
-    spelt = _bracket(_settings(node.settings)) if node.settings else ""
+    spelt = _any_settings(tuple(s for s in node.settings if not s.field.is_comment)) or ""
     upos, deprel = (
         quoted(label.text) if label.quoted else word(label.text) for _, label in example_labels(node)
     )
     return f"{word(node.form)}/{upos}/{'_' if node.head is None else node.head}/{deprel}{spelt}"
 
 
-def example_tree(words: Iterable[ast.ExampleWord]) -> list[str]:
-    return _filled(map(example_word, words), "  ")
+def example_tree(words: Sequence[ast.ExampleWord]) -> list[str]:
+    comments = []
+    for subject, kind in (("document", "document"), ("sentence", "comment")):
+        if settings := tuple(s for each in words for s in each.settings if s.field.kind == kind):
+            comments.append(f"{subject} {_any_settings(settings)}")
+    return comments + _filled(map(example_word, words), "  ")
 
 
 def example(node: ast.Example) -> str:
     text = _block("counterexample" if node.counter else "example", example_tree(node.words))
     if isinstance(node.becomes, str):
-        return f"{text} becomes {quoted(node.becomes)}"
+        return f"{text} becomes {', '.join(map(quoted, node.becomes.split('\n')))}"
     return text if node.becomes is None else f"{text} {_block('becomes', example_tree(node.becomes))}"
 
 
@@ -157,7 +203,8 @@ def _rule(keyword: str, node: ast.Rule) -> str:
         list(map(example, node.examples)),
     ]
     return _block(
-        _words(keyword, node.name, "once" * node.once), ["\n\n".join("\n".join(p) for p in paragraphs if p)]
+        _words(keyword, node.name, "once" * node.once, place(node.turn) if node.turn else ""),
+        ["\n\n".join("\n".join(p) for p in paragraphs if p)],
     )
 
 
@@ -172,12 +219,17 @@ def statement(node: ast.Statement) -> str:
         case ast.Import():
             return f'import "{node.path}"'
         case ast.WordList(path=str()) | ast.Table(path=str()):
-            return f'{"table" if isinstance(node, ast.Table) else "words"} {node.name} from "{node.path}"'
+            keyword, key = ("table", node.key) if isinstance(node, ast.Table) else ("words", ())
+            by = f"by {', '.join(map(word, key))}" if key else None
+            return _words(keyword, node.name, node.amendment, f'from "{node.path}"', by)
         case ast.WordList():
-            return _block(f"words {node.name}", _filled(map(operand, node.entries), " "))
+            return _block(
+                _words("words", node.name, node.amendment), _filled(map(operand, node.entries), " ")
+            )
         case ast.Table():
             return _block(
-                f"table {node.name}", _filled((f"{operand(k)}: {operand(v)}," for k, v in node.entries), " ")
+                _words("table", node.name, node.amendment),
+                _filled((f"{operand(k)}: {operand(v)}," for k, v in node.entries), " "),
             )
         case ast.Example():
             return example(node)
@@ -186,6 +238,10 @@ def statement(node: ast.Statement) -> str:
             return _words("wals", node.feature, node.strategy, change, node.note and quoted(node.note))
         case ast.Promise():
             return f"promise {node.text}"
+        case ast.Skip():
+            return f"skip {', '.join(node.patterns)}"
+        case ast.Replacement():
+            return f"replace {statement(node.statement)}"
 
 
 def statements(nodes: Iterable[ast.Statement]) -> str:

@@ -25,6 +25,8 @@ class _Objection(NamedTuple):
 def _objection(field: ast.Field, text: str) -> _Objection | None:
     if text == "_":
         return None
+    if field in (ast.EDGE, ast.UDEPREL):
+        return None if text == "ref" else _objection(DEPREL, text)
     meant = ""
     if field == UPOS and not _is_ud(field, text):
         meant = did_you_mean(text, inventory.TAGS, 0.7)
@@ -37,7 +39,9 @@ def _objection(field: ast.Field, text: str) -> _Objection | None:
             meant = f" Did you mean '{text.lower()}'?"
         elif stem == stem.lower() and (near := did_you_mean(stem, inventory.RELATIONS, 0.75)):
             return _Objection(f"UD has no relation '{stem}'.{near} If you mean it, put it in quotes", False)
-    elif field.kind == "feature" and text.isascii() and text[:1].islower():
+    elif (
+        field.kind == "feature" and ast.is_feature_name(field.name) and text.isascii() and text[:1].islower()
+    ):
         meant = f" Did you mean '{text[0].upper()}{text[1:]}'?"
     message = f"UD has no {field} '{text}'.{meant} If your data has it, put it in quotes"
     return _Objection(message, True) if meant else None
@@ -59,7 +63,13 @@ def check_value_after_comma(
     field: ast.Field, value: str, name: str, is_joined: bool, at: Position, remarks: Remarks
 ) -> bool:
     """In `field=value, name`, say whether `name` is surely a second value, and not a test of its own."""
-    if name in (*ast.COLUMN_FIELDS, *vocabulary.FEATURES, *vocabulary.OTHER_FEATURES):
+    if name in (
+        *ast.COLUMN_FIELDS,
+        *ast.DERIVED_FIELDS,
+        "feats",
+        *vocabulary.FEATURES,
+        *vocabulary.OTHER_FEATURES,
+    ):
         return False
     advice = f"For either value, write {field}={value}|{name}"
     if field.kind == "feature":
@@ -99,6 +109,7 @@ class Spelling:
 
     def is_meant(self, field: ast.Field, literal: ast.Literal) -> bool:
         """Whether the author has said that this is no slip: by quotes, or by the file's other labels."""
+        field = DEPREL if field in (ast.EDGE, ast.UDEPREL) else field
         key = literal.at.file, field
         if literal.quoted or key not in self._other_schemes:
             return literal.quoted

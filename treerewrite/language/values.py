@@ -1,14 +1,29 @@
 """Reading the smallest pieces of a rule: names, fields and strings."""
 
 import re
+from typing import Any
 
 from treerewrite.errors import Position, did_you_mean
 from treerewrite.language.diagnostics import Remarks, is_bare, stray
-from treerewrite.language.syntax import COLUMN_FIELDS, Copy, Field, Group, Literal, Name, Text
+from treerewrite.language.syntax import (
+    COLUMN_FIELDS,
+    DERIVED_FIELDS,
+    CommentValue,
+    Copy,
+    Field,
+    Group,
+    Literal,
+    Name,
+    Text,
+    is_feature_name,
+)
 from treerewrite.trees.fields import nfc
 
+SUBJECTS = ("sentence", "document")
+"""What these names stand for, unless a rule gives one of them to a word."""
 _FEATURE = re.compile(r"[A-Z][A-Za-z0-9]*(\[[a-z0-9]+\])?")
 _PIECE = re.compile(r"\\.|\{\{|\}\}|\{[^{}]*\}|[{}]|[^\\{}]+")
+_PREFIXES: dict[str, Any] = {"misc": "misc", "feats": "feature", "column": "extra"}
 _OTHER_NAMES = {
     "pos": "upos", "tag": "upos", "upostag": "upos", "cpos": "upos", "xpostag": "xpos", "word": "form",
     "text": "form", "rel": "deprel", "relation": "deprel", "dep": "deprel", "label": "deprel",
@@ -31,15 +46,17 @@ def name_at(text: str, at: Position, remarks: Remarks) -> Name:
 def word_field(path: str, at: Position, remarks: Remarks) -> Field:
     """The field of a word that `lemma`, `Case` or `misc.Gloss` names."""
     first, dot, rest = path.partition(".")
-    if path in COLUMN_FIELDS:
+    if path in (*COLUMN_FIELDS, "feats"):
         return Field("column", path, at=at)
-    if first == "misc" and re.fullmatch(r"[^\s=|\x00-\x1f]+", rest):
-        return Field("misc", rest, at=at)
+    if path in DERIVED_FIELDS:
+        return Field("derived", path, at=at)
+    if first in _PREFIXES and re.fullmatch(r"[^\s=|\x00-\x1f]+", rest):
+        return Field(_PREFIXES[first], rest, at=at)
     lower = path.lower()
     if lower in ("spaceafter", "spacesafter"):
         remarks.error(at, f"spacing is in MISC, not among the features. Did you mean 'misc.{path}'?")
         return Field("misc", path, at=at)
-    if _FEATURE.fullmatch(path) and (path == "Form" or lower not in (*COLUMN_FIELDS, "pos")):
+    if is_feature_name(path):
         return Field("feature", path, at=at)
     if first.lower() == "misc":
         advice = "A MISC key is written misc.Gloss"
@@ -49,19 +66,36 @@ def word_field(path: str, at: Position, remarks: Remarks) -> Field:
         advice = f"Did you mean '{_OTHER_NAMES[lower]}'?"
     elif lower == "head":
         advice = "To test a word's head, write a 'parent' line. To set it, write head=NAME in an action"
+    elif lower == "deps":
+        advice = "The edges of DEPS are found by 'edep' and 'eparent' lines, and made by LINK"
     elif first.lower() in ("feats", "feat"):
         advice = "A feature is named by itself, as in Case=Nom"
     elif dot:
         advice = "The field comes first, and is of this line's word, as in Number=verb.Number"
     else:
-        advice = did_you_mean(path, COLUMN_FIELDS, 0.65).strip() or (
-            f"Did you mean '{path[0].upper()}{path[1:]}'? Features start with a capital; "
-            f"the other fields are {', '.join(COLUMN_FIELDS)} and misc.KEY"
-            if _FEATURE.fullmatch(path[:1].upper() + path[1:])
-            else f"The fields are {', '.join(COLUMN_FIELDS)}, misc.KEY and features such as Case"
+        advice = (
+            did_you_mean(path, COLUMN_FIELDS, 0.65).strip()
+            or did_you_mean(path, DERIVED_FIELDS, 0.8).strip()
+            or (
+                f"Did you mean '{path[0].upper()}{path[1:]}'? Features start with a capital; "
+                f"the other fields are {', '.join(COLUMN_FIELDS)} and misc.KEY"
+                if _FEATURE.fullmatch(path[:1].upper() + path[1:])
+                else f"The fields are {', '.join(COLUMN_FIELDS)}, misc.KEY and features such as Case"
+            )
         )
     remarks.error(at, f"there is no field '{path}'. {advice}")
     return Field("misc", "unknown", at=at)
+
+
+def comment_field(subject: str, key: str, at: Position) -> Field:
+    return Field("document" if subject == "document" else "comment", key, at=at)
+
+
+def copy(word: Name, path: str, at: Position, remarks: Remarks) -> Copy | CommentValue:
+    """What `word.path` means. `at` is where the path starts."""
+    if word in SUBJECTS:
+        return CommentValue(comment_field(word, path, at), at=word.at)
+    return Copy(word, word_field(path, at, remarks), at=word.at)
 
 
 def is_field(field: Field) -> bool:
@@ -72,7 +106,7 @@ def is_field(field: Field) -> bool:
 
 def string(token: str, at: Position, remarks: Remarks, *, parts: bool) -> Literal | Text:
     """What a quoted string means. Without `parts`, braces are only text."""
-    pieces: list[Literal | Copy | Group] = []
+    pieces: list[Literal | Copy | CommentValue | Group] = []
     text = ""
     for piece in _PIECE.finditer(token, 1, len(token) - 1):
         found, here = piece[0], at._replace(column=at.column + piece.start())
@@ -97,9 +131,7 @@ def string(token: str, at: Position, remarks: Remarks, *, parts: bool) -> Litera
             here = here._replace(column=here.column + 1)
             name = name_at(word, here, remarks)
             pieces += [Literal(nfc(text), at=at)] * bool(text)
-            pieces.append(
-                Copy(name, word_field(path, here, remarks), at=here) if dot else Group(name, at=here)
-            )
+            pieces.append(copy(name, path, here, remarks) if dot else Group(name, at=here))
             text = ""
     last = Literal(nfc(text), quoted=True, at=at)
     return Text((*pieces, *[last] * bool(text)), at=at) if pieces else last

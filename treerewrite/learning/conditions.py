@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple
 from treerewrite.authoring.lint.labels import check_labels
 from treerewrite.errors import Position, RuleError
 from treerewrite.language import syntax as ast
-from treerewrite.language.checker import value_kind
 from treerewrite.language.diagnostics import Remarks
 from treerewrite.language.files import clean
+from treerewrite.language.settings import value_kind
 from treerewrite.language.spelling import literal_for
 from treerewrite.language.values import word_field
 from treerewrite.trees import fields, references

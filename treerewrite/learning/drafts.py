@@ -44,6 +44,7 @@ def renamed(action: ast.Action, name: Callable[[str], str]) -> ast.Action:
             return ast.Text(tuple(parts))
         return replace(old, word=name(old.word)) if isinstance(old, ast.Copy) else old
 
+    assert not isinstance(action, ast.SentenceAction), "learned rules edit words"
     action = replace(action, word=name(action.word or ""))
     if isinstance(action, ast.Change | ast.Add):
         settings = tuple(replace(s, value=s.value and value(s.value)) for s in action.settings)

@@ -101,6 +101,8 @@ def _said(action: ast.Action) -> tuple[str, str]:
             fields = " and ".join(str(s.field) for s in action.settings)
             verb = "set" if any(s.value for s in action.settings) else "remove"
             return f"{verb}_{_slug(fields)}_of_{word}", f"{verb}s the {word}'s {fields}"
+        case _:
+            raise AssertionError("learned rules edit only the basic tree")
 
 
 def worded(draft: Draft, taken: Container[str]) -> tuple[ast.Rule, str]:

@@ -12,28 +12,28 @@ from treerewrite.matcher.parts import Part
 from treerewrite.matcher.state import Match
 from treerewrite.matcher.text_tests import Regex
 from treerewrite.matcher.values import Value
-from treerewrite.trees.fields import item_values, nfc
-from treerewrite.trees.layout import DEPREL, FORM, LEMMA
+from treerewrite.trees.fields import amended, nfc, with_features, with_universal
+from treerewrite.trees.graph_edits import delete_empty_node, move_empty_node
+from treerewrite.trees.layout import DEPREL, FEATS, FORM, LEMMA
+from treerewrite.trees.sentence import Sentence
 from treerewrite.trees.tree import GONE
+
+NO_WORD: Final = -1
+"""The slot of an action on the whole sentence."""
 
 
 @final
 class Capture(Condition):
-    """Keeps a regular expression's named group for the actions, unless an earlier one has given it.
+    """Keeps a regular expression's named group for the actions, unless an earlier one has given it."""
 
-    `column` is None for a comment.
-    """
-
-    def __init__(self, name: str, regex: Regex, slot: i64, column: int | None, key: str) -> None:
+    def __init__(self, name: str, regex: Regex, tested: Value) -> None:
         self.name: Final = name
         self.regex: Final = regex
-        self.slot: Final = slot
-        self.column: Final = column
-        self.key: Final = key
+        self.tested: Final = tested
 
     def holds(self, m: Match) -> bool:
         if self.name not in m.captured:
-            for text in self._texts(m):
+            for text in self.tested.as_tested(m):
                 found = self.regex.fullmatch(nfc(text))
                 if found is not None:
                     if found[self.name] is not None:
@@ -41,23 +41,30 @@ class Capture(Condition):
                     break
         return True
 
-    def _texts(self, m: Match) -> list[str]:
-        if self.column is None:
-            comment = m.sentence.comment(self.key)
-            return [] if comment is None else [comment]
-        cell = m.cells.text(m.words[self.slot], self.column)
-        return item_values(cell, self.key) if self.key else [cell]
-
 
 @final
 class Setting(Part):
-    """One field of a bracket. An absent value removes the field if `removes`, and otherwise leaves it."""
+    """One field of a bracket. An absent value removes the field if `removes`, and otherwise leaves it.
 
-    def __init__(self, column: i64, key: str, value: Value, removes: bool) -> None:
+    `amends` is 1 for `+=`, -1 for `-=`, and otherwise 0.
+    """
+
+    def __init__(self, column: i64, key: str, value: Value, removes: bool, amends: i64) -> None:
         self.column: Final = column
         self.key: Final = key
         self.value: Final = value
         self.removes: Final = removes
+        self.amends: Final = amends
+
+    def write(self, sentence: Sentence, word: i64, value: str | None) -> None:
+        if value is None and not self.removes:
+            return
+        if value is not None and self.amends and self.key:
+            old = sentence.value(word, self.column, self.key)
+            value = amended(old, value, self.amends > 0, self.column == FEATS)
+        elif value is not None and self.amends:
+            value = with_features(sentence.cells.text(word, FEATS), value)
+        sentence.set_value(word, self.column, self.key, value)
 
 
 class Edit(Part):
@@ -89,14 +96,31 @@ class Change(Edit):
         sentence = m.sentence
         deprel: str | None = None
         for setting, value in zip(self.settings, values):  # noqa: B905
-            if setting.column == DEPREL:
-                deprel = value
+            if setting.column == DEPREL and value is not None:
+                deprel = with_universal(deprel or m.cells.text(word, DEPREL), value) if setting.key else value
         if self.head is not None or deprel is not None:
             head = m.tree.heads[word] if self.head is None else m.words[self.head]
             sentence.link(word, head, deprel or m.cells.text(word, DEPREL))
         for setting, value in zip(self.settings, values):  # noqa: B905
-            if setting.column != DEPREL and (value is not None or setting.removes):
-                sentence.set_value(word, setting.column, setting.key, value)
+            if setting.column != DEPREL:
+                setting.write(sentence, word, value)
+
+    def sets(self, column: i64) -> bool:
+        return any(setting.column == column for setting in self.settings)
+
+    def value_of(self, column: i64, values: list[str | None]) -> str | None:
+        """The last of the values for a column that is not absent."""
+        found: str | None = None
+        for setting, value in zip(self.settings, values):  # noqa: B905
+            if setting.column == column and value is not None:
+                found = value
+        return found
+
+    def sets_lemma(self, values: list[str | None]) -> bool:
+        for setting, value in zip(self.settings, values):  # noqa: B905
+            if setting.column == LEMMA:
+                return value is not None or setting.removes
+        return False
 
 
 @final
@@ -119,6 +143,7 @@ class Add(Edit):
         values = self.change.read(m)
         beside = m.words[place.slot]
         if place.phrase:
+            sentence.require_word(beside)
             beside = m.tree.edge(beside, place.after)
         word = sentence.add(m.words[self.head], beside, place.after)
         m.words[self.slot] = word
@@ -127,14 +152,8 @@ class Add(Edit):
         for column, text in self.cells:
             m.cells.set(word, column, text)
         self.change.write(m, word, values)
-        if not m.cells.is_set(word, LEMMA) and not self._sets_lemma(values):
+        if not m.cells.is_set(word, LEMMA) and not self.change.sets_lemma(values):
             m.cells.set(word, LEMMA, m.cells.text(word, FORM))
-
-    def _sets_lemma(self, values: list[str | None]) -> bool:
-        for setting, value in zip(self.change.settings, values):  # noqa: B905
-            if setting.column == LEMMA:
-                return value is not None or setting.removes
-        return False
 
 
 @final
@@ -155,7 +174,9 @@ class Delete(Edit):
     def run(self, m: Match, words: vec[i64]) -> None:
         for word in words:
             m.count_step(0)
-            if not self.phrase:
+            if m.tree.heads[word] == GONE and not m.tree.is_deleted(word):
+                delete_empty_node(m.sentence, word)
+            elif not self.phrase:
                 m.sentence.delete(word)
             elif m.tree.heads[word] != GONE:  # It may have been in the phrase of an earlier one.
                 m.sentence.delete_phrase(word)
@@ -177,8 +198,17 @@ class Move(Edit):
 
     def run(self, m: Match, words: vec[i64]) -> None:
         place = self.place
+        anchor = m.words[place.slot]
         m.count_step(0)
-        m.sentence.move(words, self.phrase, m.words[place.slot], place.phrase, place.after)
+        if len(words) == 1 and m.tree.heads[words[0]] == GONE:
+            is_phrase = place.phrase and m.tree.heads[anchor] != GONE
+            move_empty_node(
+                m.sentence, words[0], m.tree.edge(anchor, place.after) if is_phrase else anchor, place.after
+            )
+            return
+        for word in words:
+            m.sentence.require_word(word)
+        m.sentence.move(words, self.phrase, anchor, place.phrase, place.after)
 
 
 @final
@@ -203,7 +233,8 @@ class Action(Part):
         if self.adds is not None:
             m.words[self.slot] = 0
         words = self.words(m)
-        if any(not m.words[slot] for slot in self.mentioned) or (self.adds is None and not len(words)):
+        has_no_word = self.adds is None and self.slot != NO_WORD and not len(words)
+        if has_no_word or any(not m.words[slot] for slot in self.mentioned):
             return False
         try:
             for slot in self.mentioned:
@@ -219,9 +250,9 @@ class Action(Part):
     def words(self, m: Match) -> vec[i64]:
         if self.is_group:
             return vec[i64](m.groups[self.slot])
-        return vec[i64]([m.words[self.slot]]) if m.words[self.slot] else vec[i64]()
+        return vec[i64]([m.words[self.slot]]) if self.slot != NO_WORD and m.words[self.slot] else vec[i64]()
 
 
 def _refuse_deleted(m: Match, word: i64) -> None:
-    if m.tree.heads[word] == GONE:
+    if m.tree.is_deleted(word):
         raise EditError(f"{m.sentence.quote(word)} is used after this match deleted it")

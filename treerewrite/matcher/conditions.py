@@ -9,7 +9,7 @@ from mypy_extensions import i64
 from treerewrite.matcher.parts import Part
 from treerewrite.matcher.state import Match
 from treerewrite.matcher.text_tests import Accepted, CellTest, Text
-from treerewrite.matcher.values import Value
+from treerewrite.matcher.values import Value, comment_of
 from treerewrite.trees.fields import fold
 from treerewrite.trees.tree import GONE
 
@@ -69,15 +69,29 @@ class Passes(Condition):
 
 @final
 class HasComment(Condition):
-    """The sentence has a comment with an accepted value or, with `accepted` None, with any."""
+    """The sentence or its document has a comment with an accepted value or, if that is None, with any."""
 
-    def __init__(self, key: str, accepted: Accepted | None) -> None:
+    def __init__(self, key: str, of_document: bool, accepted: Accepted | None) -> None:
         self.key: Final = key
+        self.of_document: Final = of_document
         self.accepted: Final = accepted
 
     def holds(self, m: Match) -> bool:
-        value = m.sentence.comment(self.key)
+        value = comment_of(m, self.key, self.of_document)
         return value is not None and (self.accepted is None or self.accepted.includes(Text(value), False))
+
+
+@final
+class HasValue(Condition):
+    """For a field whose column differs from file to file, so that no answer can be remembered."""
+
+    def __init__(self, value: Value, accepted: Accepted | None) -> None:
+        self.value: Final = value
+        self.accepted: Final = accepted
+
+    def holds(self, m: Match) -> bool:
+        text = self.value.read(m)
+        return text is not None if self.accepted is None else self.accepted.includes(Text(text or "_"), False)
 
 
 @final
@@ -126,21 +140,6 @@ class IsBelow(Condition):
 
     def holds(self, m: Match) -> bool:
         return m.tree.is_below(m.words[self.slot], m.words[self.top])
-
-
-@final
-class Stands(Condition):
-    """`before y`, `right after phrase y` and so on."""
-
-    def __init__(self, slot: i64, other: i64, after: bool, phrase: bool, adjacent: bool) -> None:
-        self.slot: Final = slot
-        self.other: Final = other
-        self.after: Final = after
-        self.phrase: Final = phrase
-        self.adjacent: Final = adjacent
-
-    def holds(self, m: Match) -> bool:
-        return m.tree.stands(m.words[self.slot], m.words[self.other], self.after, self.phrase, self.adjacent)
 
 
 # The match itself

@@ -16,6 +16,7 @@ from treerewrite.matcher.watchers import Names, Watcher
 from treerewrite.matcher.word_index import Group, Need, WordIndex
 from treerewrite.trees.sentence import Sentence
 from treerewrite.trees.tree import GONE
+from treerewrite.trees.writer import write_sentence
 
 MAX_ROUNDS: Final = 100
 _ROUNDS_ON_TRUST: Final = 2
@@ -70,11 +71,15 @@ class Rule(Stage):
         self.at: Final = at
 
     def run(self, m: Match, watcher: Watcher | None, fired: dict[int, int]) -> None:
+        edits = m.sentence.edits
         try:
             needs = self.pattern.needs
             applied = self._walk(m, watcher) if needs is None or needs.is_met(m.index) else 0
         except EditError as problem:
             raise _failure(m.sentence, self.name, problem.at or self.at, str(problem)) from problem
+        if m.sentence.edits != edits:
+            # The graph follows each rule by itself, as it would if the rules ran one after another.
+            m.sentence.graph()
         if applied:
             fired[self.number] = fired.get(self.number, 0) + applied
 
@@ -87,7 +92,7 @@ class Rule(Stage):
         while True:
             if needs is not None:
                 at = needs.next_head(m.index, walk, at)
-            if at == len(walk):
+            if at == len(walk) or m.sentence.is_deleted():
                 return applied
             if m.tree.heads[walk[at]] != GONE:
                 applied = self._visit(m, walk[at], applied, watcher)
@@ -113,6 +118,8 @@ class Rule(Stage):
                 applied += 1
                 self._apply(m, watcher)
                 check_match_count(applied)
+                if m.sentence.is_deleted():
+                    break
         return applied
 
     def _apply(self, m: Match, watcher: Watcher | None) -> None:
@@ -145,10 +152,12 @@ class Repeat(Stage):
             edits = sentence.edits
             for stage in self.stages:
                 stage.run(m, watcher, fired)
-            if sentence.edits == edits:
+            if sentence.edits == edits or sentence.is_deleted():
                 return
             if rounds_done >= _ROUNDS_ON_TRUST:
-                tree = hash(tuple(sentence.words()))
+                tree = hash(
+                    (write_sentence(sentence), len(sentence.regrouped().parts) if sentence.regrouping else 0)
+                )
                 if tree in trees:
                     cause = (
                         f"the tree keeps coming back, so the 'repeat' of {', '.join(self.names)} cannot end"
@@ -168,20 +177,39 @@ def _failure(sentence: Sentence, rule: str, at: Position, cause: str) -> ActionE
 
 @final
 class Program(Part):
-    def __init__(self, names: tuple[str, ...], stages: list[Stage], slots: i64, indexed: list[Group]) -> None:
+    def __init__(
+        self, names: tuple[str, ...], stages: list[Stage], slots: i64, indexed: list[Group], regroups: str
+    ) -> None:
         self.names: Final = names
         self.stages: Final = stages
         self.slots: Final = slots
         """The most that any rule has."""
         self.indexed: Final = indexed
+        self.regroups: Final = regroups
+        """The name of a rule that can delete, split or join sentences, or ""."""
 
     def run(self, sentence: Sentence, watcher: Watcher | None = None) -> dict[int, int]:
         """Rewrite a sentence in place. For each rule that matched, by index, give how often it did.
 
-        After an ActionError the sentence is half rewritten.
+        After an ActionError the sentence is half rewritten. A watcher sees no sentence that is split off.
         """
-        m = Match(sentence, self.slots, WordIndex(sentence, self.indexed))
         fired: dict[int, int] = {}
-        for stage in self.stages:
-            stage.run(m, watcher, fired)
+        self._run_from(0, sentence, watcher, fired, 0)
         return fired
+
+    def _run_from(
+        self, first: i64, sentence: Sentence, watcher: Watcher | None, fired: dict[int, int], depth: i64
+    ) -> None:
+        m = Match(sentence, self.slots, WordIndex(sentence, self.indexed))
+        parts_done = 0 if sentence.regrouping is None else len(sentence.regrouping.parts)
+        for nth in range(first, len(self.stages)):
+            stage = self.stages[nth]
+            stage.run(m, watcher, fired)
+            if sentence.regrouping is not None:
+                for _, _, part in sentence.regrouping.parts[parts_done:]:
+                    if depth == MAX_ROUNDS:
+                        raise sentence.failure(f"its parts are still being split after {MAX_ROUNDS} rounds")
+                    self._run_from(
+                        nth if isinstance(stage, Repeat) else nth + 1, part, None, fired, depth + 1
+                    )
+                parts_done = len(sentence.regrouping.parts)

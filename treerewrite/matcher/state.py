@@ -49,6 +49,11 @@ class Match:
         self.listed_end: i64 = 0
         self.listed_count: i64 = 0
         self.edits_when_listed: i64 = 0
+        self.crossing: set[int] | None = None
+        """The words whose arcs are not projective, once a test has asked."""
+        self.edits_when_crossing: i64 = 0
+        self.checksum: i64 = 0
+        """Of the sentence's input, once `chance` has asked."""
         self.tried: i64 = 0
         self._steps: i64 = 0
 

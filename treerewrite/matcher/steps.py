@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Final, final
 
-from librt.vecs import extend, vec
+from librt.vecs import append, extend, vec
 from mypy_extensions import i64
 
 from treerewrite.matcher.candidates import Candidates
@@ -119,15 +119,16 @@ class TheParent(Step):
 
 
 @final
-class TheNeighbour(Step):
-    def __init__(self, beside: i64, after: bool, attempt: Attempt) -> None:
-        self.beside: Final = beside
-        self.after: Final = after
+class EachAncestor(Step):
+    def __init__(self, below: i64, attempt: Attempt) -> None:
+        self.below: Final = below
         self.attempt: Final = attempt
 
     def run(self, m: Match) -> bool:
-        neighbour = m.tree.neighbour(m.words[self.beside], self.after)
-        return neighbour != 0 and self.attempt.on(m, neighbour)
+        ancestors, word = vec[i64](), m.tree.heads[m.words[self.below]]
+        while word > 0:
+            ancestors, word = append(ancestors, word), m.tree.heads[word]
+        return any(self.attempt.on(m, word) for word in m.tree.in_reading_order(ancestors))
 
 
 # `either`
@@ -196,11 +197,28 @@ class ListMatch(Step):
 
 @final
 class JoinGroup(Step):
+    """`edge` is the slot of the edge by which the word was found, or 0. Two edges may lead to one word."""
+
+    def __init__(self, slot: i64, edge: i64) -> None:
+        self.slot: Final = slot
+        self.edge: Final = edge
+
+    def run(self, m: Match) -> bool:
+        group = m.groups[self.slot]
+        if self.edge:
+            m.groups[self.edge].append(m.words[self.edge])
+        if not (self.edge and group and group[-1] == m.words[self.slot]):
+            group.append(m.words[self.slot])
+        return False
+
+
+@final
+class AddOne(Step):
     def __init__(self, slot: i64) -> None:
         self.slot: Final = slot
 
     def run(self, m: Match) -> bool:
-        m.groups[self.slot].append(m.words[self.slot])
+        m.words[self.slot] += 1
         return False
 
 
@@ -219,16 +237,34 @@ class FindsNothing(Condition):
 
 
 @final
+class CountIs(Condition):
+    """`count`, whose search ends in `AddOne`. It holds `inside` a range of counts, or outside it."""
+
+    def __init__(self, slot: i64, search: Step, least: i64, most: i64, inside: bool) -> None:
+        self.slot: Final = slot
+        self.search: Final = search
+        self.least: Final = least
+        self.most: Final = most
+        self.inside: Final = inside
+
+    def holds(self, m: Match) -> bool:
+        m.words[self.slot] = 0
+        self.search.run(m)
+        return (self.least <= m.words[self.slot] <= self.most) == self.inside
+
+
+@final
 class Bind(Condition):
     """`maybe`, whose search ends in `Stop`, or `every`, whose search ends in `JoinGroup`."""
 
-    def __init__(self, slot: i64, search: Step) -> None:
-        self.slot: Final = slot
+    def __init__(self, slots: Iterable[int], search: Step) -> None:
+        self.slots: Final = vec[i64](slots)
         self.search: Final = search
 
     def holds(self, m: Match) -> bool:
         if not self.search.run(m):
-            m.words[self.slot] = 0
+            for slot in self.slots:
+                m.words[slot] = 0
         return True
 
 

@@ -8,8 +8,8 @@ from mypy_extensions import i64, u8
 from treerewrite.errors import EditError, Position
 from treerewrite.matcher.parts import Part
 from treerewrite.trees.cells import Cells
-from treerewrite.trees.fields import fold, nfc
-from treerewrite.trees.layout import FEATS
+from treerewrite.trees.fields import fold, nfc, universal
+from treerewrite.trees.layout import DEPREL, FEATS
 
 _UNKNOWN: Final = 0
 _NO: Final = 1
@@ -114,15 +114,17 @@ class CellTest(Part):
         self._answers = _Answers(0)
 
     def passes(self, cells: Cells, word: i64) -> bool:
-        symbol = cells.symbol(word, self.column)
+        return self.passes_symbol(cells, cells.symbol(word, self.column))
+
+    def passes_symbol(self, cells: Cells, symbol: i64) -> bool:
         if self._answers.generation == cells.symbols.generation and symbol < len(self._answers.known):
             answer = self._answers.known[symbol]
             if answer != _UNKNOWN:
                 return answer == _YES
-        return self._work_out(cells, word, symbol)
+        return self._work_out(cells, symbol)
 
-    def _work_out(self, cells: Cells, word: i64, symbol: i64) -> bool:
-        passes = self.accepts(Text(cells.text(word, self.column)))
+    def _work_out(self, cells: Cells, symbol: i64) -> bool:
+        passes = self.accepts(Text(cells.symbols.table(self.column).texts[symbol]))
         answers = self._answers
         if answers.generation != cells.symbols.generation:
             answers = self._answers = _Answers(cells.symbols.generation)
@@ -142,7 +144,9 @@ class CellTest(Part):
 
     def _accepts(self, cell: Text) -> bool:
         accepted = self.accepted
-        if not self.key:
+        if self.key and self.column == DEPREL:
+            cell = Text(universal(cell.raw))
+        if not self.key or self.column == DEPREL:
             return cell.raw != "_" if accepted is None else accepted.includes(cell, False)
         for value in cell.values_of(self.key) or []:
             if accepted is None or accepted.includes(value, self.column == FEATS):

@@ -7,7 +7,9 @@ from mypy_extensions import i64
 from treerewrite.errors import EditError
 from treerewrite.matcher.parts import Part
 from treerewrite.matcher.state import Match
-from treerewrite.trees.fields import fold, nfc, writable
+from treerewrite.trees.case_suffixes import as_relation
+from treerewrite.trees.fields import fold, item_values, nfc, writable
+from treerewrite.trees.layout import FEATS, MISC
 
 MAX_VALUE_LENGTH: Final = 10_000
 
@@ -16,6 +18,11 @@ class Value(Part):
     def read(self, m: Match) -> str | None:
         """Text in NFC, or None where the value is absent."""
         raise NotImplementedError
+
+    def as_tested(self, m: Match) -> list[str]:
+        """The texts that a test on it looks at. MISC may have a key twice."""
+        text = self.read(m)
+        return [] if text is None else [text]
 
 
 @final
@@ -37,15 +44,25 @@ class FieldOfWord(Value):
     def read(self, m: Match) -> str | None:
         return m.sentence.value(m.words[self.slot], self.column, self.key)
 
+    def as_tested(self, m: Match) -> list[str]:
+        if self.key and self.column in (FEATS, MISC):
+            return item_values(m.cells.text(m.words[self.slot], self.column), self.key)
+        return [self.read(m) or "_"]
+
 
 @final
 class Comment(Value):
-    def __init__(self, key: str) -> None:
+    def __init__(self, key: str, of_document: bool) -> None:
         self.key: Final = key
+        self.of_document: Final = of_document
 
     def read(self, m: Match) -> str | None:
-        text = m.sentence.comment(self.key)
+        text = comment_of(m, self.key, self.of_document)
         return nfc(text) if text and text != "_" else None
+
+
+def comment_of(m: Match, key: str, of_document: bool) -> str | None:
+    return m.sentence.document_comment(key) if of_document else m.sentence.comment(key)
 
 
 @final
@@ -119,7 +136,11 @@ class Writable(Value):
 
     def read(self, m: Match) -> str | None:
         text = self.value.read(m)
-        return None if text is None else writable(self.kind, text)
+        return None if text is None else fit_for(self.kind, text)
+
+
+def fit_for(kind: str, text: str) -> str:
+    return as_relation(writable(kind, text)) if kind == "edge" else writable(kind, text)
 
 
 def joined(parts: list[str | None]) -> str | None:

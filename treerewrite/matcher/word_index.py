@@ -108,6 +108,8 @@ class WordIndex:
         tests, cells, heads = self._groups[group], self._sentence.cells, self._sentence.tree.heads
         by_word, anywhere = self._by_word, self._anywhere[group]
         for word in words:
+            if heads[word] < 0:  # No rule starts from a token, an empty node or a deleted word.
+                continue
             bits = tests.bits(cells, word)
             by_word[word * self._width + 2 * group + ITSELF] = bits
             if bits and heads[word] > 0:

@@ -12,7 +12,7 @@ from treerewrite.matcher.watchers import Watcher
 from treerewrite.ruleset.report import Report
 from treerewrite.trees.reader import Reader
 from treerewrite.trees.sentence import Sentence
-from treerewrite.trees.tokens import whole_tokens
+from treerewrite.trees.tokens import count_dissolved
 from treerewrite.trees.writer import write_sentence
 
 
@@ -64,7 +64,7 @@ def run_chunk(reader: Reader, program: Program, visitor: Visitor) -> Report:
         if sentence.tree.unattached:
             unfinished += 1
         if sentence.edits and sentence.tokens:
-            dissolved += len(sentence.tokens) - len(whole_tokens(sentence))
+            dissolved += count_dissolved(sentence)
         for rule, count in fired.items():
             matches[rule] += count
             matched[rule] += 1

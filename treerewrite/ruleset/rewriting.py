@@ -1,7 +1,8 @@
 """Rewriting a corpus chunk by chunk."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from treerewrite.corpus.chunks import Chunk, of_one_layout
@@ -37,6 +38,23 @@ class Rewriter:
         passages = passages_of(chunk, writing.blocks, writing.replaced, self.archive)
         return Rewritten(passages, report, writing.errors)
 
+    def in_turn(self, chunks: Iterable[Chunk]) -> Generator[Rewritten]:
+        """For rules that delete, split or join sentences, whose work on one chunk reaches into the next."""
+        from treerewrite.ruleset.regrouper import Regrouper
+
+        regrouper = None
+        for chunk, following in pairwise(chain(chunks, [None])):
+            assert chunk is not None
+            regrouper = regrouper or Regrouper(
+                chunk.layout, Tracer(self.program.names) if self.trace else None, self.keep
+            )
+            report = run_chunk(chunk.reader(), self.program, regrouper)
+            is_last = following is None or following.starts_file or following.layout is not chunk.layout
+            passages = passages_of(chunk, *regrouper.take(everything=is_last), self.archive)
+            yield Rewritten(passages, report, regrouper.take_errors())
+            if is_last:
+                regrouper = None
+
 
 def rewrite(
     rewriter: Rewriter,
@@ -56,7 +74,13 @@ def rewrite(
                 for error in errors:
                     on_kept(error)
 
-    with closing(map_in_order(rewriter, of_one_layout(chunks), jobs, scheduler)) as results:
+    chunks = of_one_layout(chunks)
+    results = (
+        rewriter.in_turn(chunks)
+        if rewriter.program.regroups
+        else map_in_order(rewriter, chunks, jobs, scheduler)
+    )
+    with closing(results):
         for data in stitched(counted(results), rewriter.archive):
             write(data)
     return total

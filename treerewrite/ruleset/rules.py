@@ -8,7 +8,7 @@ from treerewrite.corpus.chunks import read_chunks, text_chunks
 from treerewrite.corpus.output import archive_of, encoding_of_rewrite, open_for_packed
 from treerewrite.corpus.reading_options import OnError, check_on_error
 from treerewrite.corpus.sources import Inputs, PathLike, Progress, expand
-from treerewrite.errors import Diagnostic, SentenceError
+from treerewrite.errors import Diagnostic, SentenceError, TreerewriteError
 from treerewrite.language.files import Files, decode
 from treerewrite.matcher.program import Program
 from treerewrite.matcher.tracing import Tracer
@@ -69,6 +69,12 @@ class RuleSet:
         from treerewrite.language.selection import select
 
         return RuleSet(select(self.file, _split(only), _split(skip)), self.warnings)
+
+    def with_seed(self, seed: int) -> RuleSet:
+        """The same rules, with other draws for `chance`."""
+        from dataclasses import replace
+
+        return RuleSet(replace(self.file, seed=seed), self.warnings)
 
     def run(self, sentence: Sentence, watcher: Watcher | None = None) -> dict[int, int]:
         """Rewrite a `Sentence` in place. For each rule that matched, by its index, give how often it did."""
@@ -156,5 +162,14 @@ def load(path: PathLike, *, only: Names = (), skip: Names = ()) -> RuleSet:
 
 
 def rule_set(rules: Rules) -> RuleSet | None:
-    """The rules that a `rules=` argument stands for: a rule set, the name of a file, or none."""
-    return load(rules) if isinstance(rules, str | os.PathLike) else rules
+    """The rules that a `rules=` argument stands for: a rule set, the name of a file, or none.
+
+    The jobs that take one set each sentence beside its rewrite.
+    """
+    found = load(rules) if isinstance(rules, str | os.PathLike) else rules
+    if found is not None and found.program.regroups:
+        raise TreerewriteError(
+            f"the rule '{found.program.regroups}' deletes, splits or joins sentences, but this job needs one "
+            "for each. Run 'treerewrite apply' first"
+        )
+    return found

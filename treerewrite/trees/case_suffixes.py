@@ -13,7 +13,7 @@ _MODIFIERS = frozenset({"nmod", "obl", "acl", "advcl"})
 """Their markers are adpositions and subordinators. That of `conj` is a coordinator."""
 _MARKERS = frozenset({"case", "mark", "cc", "fixed"})
 # What the validator lets follow a universal relation: a subtype, markers, a case.
-_SUFFIX = re.compile(r"(:[a-z]+)?(:[^:]+)?(:[a-z]+)?")
+_SUFFIX = re.compile(r"(@[^:]*)?(:[a-z]+)?(:[^:]+)?(:[a-z]+)?")
 
 
 @lru_cache(1 << 10)
@@ -81,3 +81,13 @@ def with_case_replaced(relation: str, basic: str, old: str, new: str) -> str:
 
 def _is_well_formed(relation: str) -> bool:
     return _SUFFIX.fullmatch(relation.removeprefix(universal(relation))) is not None
+
+
+@lru_cache(1 << 12)
+def as_relation(text: str) -> str:
+    """What a rule gives as the relation of an edge, with as much of its suffix as UD allows."""
+    relation, *parts = text.split(":")
+    for part in filter(None, map(spelling, parts)):
+        if _is_well_formed(f"{relation}:{part}"):
+            relation = f"{relation}:{part}"
+    return relation

@@ -14,7 +14,7 @@ from treerewrite.trees.markers import Snapshot, SuffixChanges, may_alter_suffixe
 from treerewrite.trees.nodes import EmptyNode
 from treerewrite.trees.numbering import Numbering
 from treerewrite.trees.pickling import state_without
-from treerewrite.trees.scanning import BAR, COLON, NOT_A_NUMBER, find, read_number
+from treerewrite.trees.scanning import BAR, COLON, NOT_A_NUMBER, UNDERSCORE, find, read_number
 from treerewrite.trees.tree import GONE, Tree
 
 _NO_NODE: Final = -1
@@ -43,7 +43,9 @@ class Graph:
         self._cells: Final = cells
         self._tree: Final = tree
         self._size = size
-        self._empty_nodes = empty_nodes
+        self.empty_nodes = empty_nodes
+        """As they are now. The sentence keeps them up."""
+        self._given_empty_nodes = empty_nodes
         self._empty_node_ids = {cells.given(empty.node, ID): empty.node for empty in empty_nodes}
         self._edges: list[list[Edge] | None] = [None] * cells.given_rows
         self._altered = vec[u8]([0] * cells.given_rows)
@@ -54,6 +56,10 @@ class Graph:
         self._revisions_seen: i64 = 0
         self._promotions_seen: i64 = 0
         self._deletions_seen: i64 = 0
+        self.may_be_cut = False
+        """Whether there may be a node that the root does not reach, until `connect` has run."""
+        self._is_by_rules = False
+        """Whether a rule has started or removed the graph."""
         self.exists = False
         """Whether any word has DEPS."""
         for word in range(1, size + 1):
@@ -63,22 +69,77 @@ class Graph:
 
     def copy(self, cells: Cells, tree: Tree) -> Graph:
         """The same graph, for a copy of its sentence. Lists of edges are replaced and never altered."""
-        twin = Graph(cells, tree, self._size, self._empty_nodes)
+        twin = Graph(cells, tree, self._size, self._given_empty_nodes)
         twin._edges, twin._altered = self._edges.copy(), self._altered[:]
         twin._mirrored, twin._snapshot = self._mirrored.copy(), self._snapshot
-        twin._promotions_seen = self._promotions_seen
+        twin._promotions_seen, twin.may_be_cut = self._promotions_seen, self.may_be_cut
+        twin._is_by_rules, twin.exists = self._is_by_rules, self.exists
         twin._revisions_seen, twin._deletions_seen = self._revisions_seen, self._deletions_seen
         return twin
 
     def __reduce__(self) -> tuple[object, ...]:
         state = state_without(self, "_cells", "_tree")
-        return Graph, (self._cells, self._tree, self._size, self._empty_nodes), state
+        return Graph, (self._cells, self._tree, self._size, self._given_empty_nodes), state
 
     def edges(self, node: i64) -> list[Edge]:
         edges = self._edges[node]
         if edges is None:
             edges = self._edges[node] = self._parse(node)
         return edges
+
+    def has_edge(self, node: i64, head: i64, relation: str) -> bool:
+        return any(edge.head == head and edge.relation == relation for edge in self.edges(node))
+
+    def has_relations(self) -> bool:
+        """False if there is no graph, and in CoNLL-X, whose column holds bare heads."""
+        if self._is_by_rules or not self.exists:
+            return self.exists
+        return any(":" in self._cells.given(node, DEPS) for node in range(1, self._cells.given_rows))
+
+    def nodes(self) -> vec[i64]:
+        """The words top-down, and then the empty nodes."""
+        nodes = self._tree.walk()
+        if self.empty_nodes:
+            nodes = nodes[:]
+            for empty in self.empty_nodes:
+                nodes = append(nodes, empty.node)
+        return nodes
+
+    # Rules' own edits
+
+    def set_edges(self, node: i64, edges: list[Edge]) -> None:
+        self._edges[node] = edges
+        self._altered[node] = 1
+
+    def start(self, revisions: i64, promotions: i64) -> bool:
+        """Give each word without an edge its basic one, and say whether any had none.
+
+        The sentence's logs have these lengths, and what is in them so far needs no following.
+        """
+        tree, started = self._tree, False
+        for word in tree.walk():
+            edges = self.edges(word)
+            if not (edges and edges[0].relation) and not tree.is_unattached(word):
+                basic = Edge(tree.heads[word], self._cells.text(word, DEPREL))
+                self.set_edges(word, [basic])
+                if revisions:
+                    self._mirrored[word] = basic
+                started = True
+        if revisions or tree.heirs:
+            self._snapshot = Snapshot(self._cells.copy(), tree.heads[:])
+        self._revisions_seen, self._promotions_seen = revisions, promotions
+        self._deletions_seen = len(tree.heirs)
+        self.exists = self._is_by_rules = True
+        return started
+
+    def clear(self) -> bool:
+        """Say whether there was a graph."""
+        existed = self.exists
+        if existed:
+            for word in self._tree.walk():
+                self.set_edges(word, [])
+            self.exists, self.may_be_cut, self._is_by_rules = False, False, True
+        return existed
 
     # Reading
 
@@ -114,11 +175,11 @@ class Graph:
         """Follow the edits since the last call, which are in the sentence's two logs."""
         tree = self._tree
         has_deletions = len(tree.heirs) != self._deletions_seen
-        if not self.exists or (len(revised) == self._revisions_seen and not has_deletions):
-            return
         while len(self._edges) < len(tree.heads):
             self._edges.append([])
             self._altered = append(self._altered, 0)
+        if not self.exists or (len(revised) == self._revisions_seen and not has_deletions):
+            return
         words, promoted = revised[self._revisions_seen :], promotions[self._promotions_seen :]
         deleted = vec[i64](list(tree.heirs)[self._deletions_seen :])
         self._revisions_seen, self._promotions_seen = len(revised), len(promotions)
@@ -140,30 +201,18 @@ class Graph:
         if suffixes is not None:
             self._carry_suffixes(suffixes)
         if has_deletions:
-            for node in self._nodes():
+            for node in self.nodes():
                 if self._pass_to_heirs(node):
                     rewired = True
-        if rewired:
-            self._connect()
+        self.may_be_cut = self.may_be_cut or rewired
 
     def ignore_basic_edge(self, word: i64, head: i64, deprel: str) -> None:
         """Take note of a word's new basic edge, so that no edge follows it."""
         self._mirrored[word] = Edge(head, deprel)
 
-    def _nodes(self) -> vec[i64]:
-        """The words top-down, and then the empty nodes."""
-        nodes = self._tree.walk()[:]
-        for empty in self._empty_nodes:
-            nodes = append(nodes, empty.node)
-        return nodes
-
-    def _replace(self, node: i64, edges: list[Edge]) -> None:
-        self._edges[node] = edges
-        self._altered[node] = 1
-
     def _relabel(self, node: i64, edge: Edge, relation: str) -> None:
         if relation != edge.relation:
-            self._replace(node, [Edge(e.head, relation) if e is edge else e for e in self.edges(node)])
+            self.set_edges(node, [Edge(e.head, relation) if e is edge else e for e in self.edges(node)])
 
     def _mend_suffixes(self, suffixes: SuffixChanges) -> None:
         for node in range(1, len(self._edges)):
@@ -191,9 +240,9 @@ class Graph:
             return
         mirror = None if own is None else _mirror(self.edges(word), own)
         others = [edge for edge in self.edges(word) if edge is not mirror]
-        self._replace(word, [edge for edge in edges if edge.head != word] + others)
+        self.set_edges(word, [edge for edge in edges if edge.head != word] + others)
         demoted = Edge(word, "dep")
-        self._replace(old_head, [demoted] + [edge for edge in edges if edge.head == word])
+        self.set_edges(old_head, [demoted] + [edge for edge in edges if edge.head == word])
         self._mirrored[word], self._mirrored[old_head] = place, demoted
 
     def _follow(self, word: i64) -> bool:
@@ -204,8 +253,8 @@ class Graph:
         old, edges = self._basic_edge(word), self.edges(word)
         if old is None:
             self._mirrored[word] = new
-            if not edges and self._has_relations():
-                self._replace(word, [new])
+            if not edges and self.has_relations():
+                self.set_edges(word, [new])
             return False
         if (old.head == new.head and old.relation == new.relation) or not edges or not edges[0].relation:
             return False
@@ -213,16 +262,12 @@ class Graph:
         mirror = _mirror(edges, old)
         if mirror is None:
             if not new.head:
-                self._replace(word, [*edges, new])
+                self.set_edges(word, [*edges, new])
             return not new.head
         followed = Edge(new.head, relabelled(mirror.relation, old.relation, new.relation))
         if followed.head != mirror.head or followed.relation != mirror.relation:
-            self._replace(word, [followed if edge is mirror else edge for edge in edges])
+            self.set_edges(word, [followed if edge is mirror else edge for edge in edges])
         return followed.head != mirror.head
-
-    def _has_relations(self) -> bool:
-        """False in CoNLL-X, where an added word gets no edge."""
-        return any(":" in self._cells.given(node, DEPS) for node in range(1, self._cells.given_rows))
 
     def _pass_to_heirs(self, node: i64) -> bool:
         """Edges from a deleted word pass to the word that took its dependents. Say whether any did."""
@@ -234,12 +279,13 @@ class Graph:
             heir = self._tree.heir(edge.head)
             if not edge.relation or (heir != node and (heir or not edge.head)):
                 kept.append(Edge(heir, edge.relation))
-        self._replace(node, kept)
+        self.set_edges(node, kept)
         return edges[0].relation != ""
 
-    def _connect(self) -> None:
+    def connect(self) -> None:
         """Give each node that the root does not reach its basic edge; an empty node goes under the root."""
-        nodes = self._nodes()
+        self.may_be_cut = False
+        nodes = self.nodes()
         below = _Dependents(len(self._edges))
         for node in nodes:
             for edge in self.edges(node):
@@ -252,9 +298,9 @@ class Graph:
             if (edges or self._altered[node]) and not self._tree.is_unattached(node):
                 head = self._tree.heads[node]
                 if head == GONE:
-                    self._replace(node, [*edges, Edge(self._tree.first_kids[0], "dep")])
+                    self.set_edges(node, [*edges, Edge(self._tree.first_kids[0], "dep")])
                 else:
-                    self._replace(node, [*edges, Edge(head, self._cells.text(node, DEPREL))])
+                    self.set_edges(node, [*edges, Edge(head, self._cells.text(node, DEPREL))])
             below.reach(node)
 
     # Writing
@@ -263,12 +309,18 @@ class Graph:
         """Whether the input's cell no longer says what the node's edges are."""
         if self._altered[node]:
             return True
-        return numbering.reshaped and any(numbering.is_renumbered(edge.head) for edge in self.edges(node))
+        return (
+            self.exists
+            and numbering.reshaped
+            and any(numbering.is_renumbered(edge.head) for edge in self.edges(node))
+        )
 
     def write(self, out: BytesWriter, node: i64, numbering: Numbering) -> None:
         """Write a node's edges as the validator wants them: sorted, and none twice."""
         edges = self.edges(node)
-        if len(edges) > 1:
+        if not edges:
+            out.append(UNDERSCORE)
+        elif len(edges) > 1:
             unique = {(numbering.numbers[e.head], numbering.decimal(e.head), e.relation): e for e in edges}
             edges = [unique[key] for key in sorted(unique)]
         for edge in edges:
@@ -290,8 +342,9 @@ def _mirror(edges: list[Edge], basic: Edge) -> Edge | None:
             return edge
         if universal(edge.relation) == universal(basic.relation):
             extended = basic.relation + ":"
-            if best is None or (
-                edge.relation.startswith(extended) and not best.relation.startswith(extended)
+            if best is None or (not edge.relation.startswith(extended), edge.relation) < (
+                not best.relation.startswith(extended),
+                best.relation,
             ):
                 best = edge
     return best

@@ -5,13 +5,14 @@ from functools import lru_cache, partial
 from unicodedata import normalize
 
 from treerewrite.errors import EditError
-from treerewrite.trees.layout import DEPREL, FEATS, FORM, LEMMA, MISC, UPOS, XPOS
+from treerewrite.trees.layout import DEPREL, FEATS, FIRST_EXTRA, FORM, LEMMA, MISC, UPOS, XPOS
 
 nfc = partial(normalize, "NFC")
 
 WHOLE_COLUMNS = {"form": FORM, "lemma": LEMMA, "upos": UPOS, "xpos": XPOS, "deprel": DEPREL}
 """The fields that take a whole cell."""
 COLUMN_OF = {**WHOLE_COLUMNS, "feats": FEATS}
+_PREFIXES = {"misc": MISC, "feats": FEATS, "column": FIRST_EXTRA}
 
 _HEBREW_MARKS = [*range(0x591, 0x5BE), 0x5BF, 0x5C1, 0x5C2, 0x5C4, 0x5C5, 0x5C7]
 _ARABIC_MARKS = [*range(0x64B, 0x653), 0x670, 0x640, ord("`")]
@@ -32,11 +33,22 @@ def universal(deprel: str) -> str:
     return deprel.partition(":")[0].partition("@")[0]
 
 
+def with_universal(deprel: str, new: str) -> str:
+    """The relation with its subtype under another universal one."""
+    return new + deprel.removeprefix(universal(deprel))
+
+
 def address(name: str) -> tuple[int, str]:
-    """The column of a field that is named as in rules, and its key within that column or ""."""
+    """The column of a field that is named as in rules, and its key within that column or "".
+
+    An extra column is FIRST_EXTRA, with its name as the key.
+    """
     if name in COLUMN_OF:
         return COLUMN_OF[name], ""
-    return (MISC, name.removeprefix("misc.")) if name.startswith("misc.") else (FEATS, name)
+    prefix, dot, key = name.partition(".")
+    if dot and prefix in _PREFIXES:
+        return _PREFIXES[prefix], key
+    return (DEPREL if name == "udeprel" else FEATS), name
 
 
 def items(field: str) -> list[str]:
@@ -100,6 +112,37 @@ def with_feature(feats: str, name: str, new: str | None) -> str:
     return "|".join(next(features) if "=" in item else item for item in listed)
 
 
+def with_value(cell: str, column: int, key: str, value: str | None) -> str:
+    """A cell with its value, or that of one item, set or removed."""
+    if not key:
+        return value or "_"
+    return with_feature(cell, key, value) if column == FEATS else with_item(cell, key, value)
+
+
+@lru_cache(1 << 12)
+def amended(old: str | None, value: str, adds: bool, is_sorted: bool) -> str | None:
+    """A list with commas, such as `Int,Rel`, with the members of another added or taken out."""
+    members, others = old.split(",") if old else [], value.split(",")
+    members = [*members, *others] if adds else [member for member in members if member not in others]
+    members = list(dict.fromkeys(members))
+    return ",".join(sorted(members, key=_feature_order) if is_sorted else members) or None
+
+
+def _feature_order(value: str) -> tuple[str, str]:
+    return value.lower(), value
+
+
+@lru_cache(1 << 12)
+def with_features(feats: str, others: str) -> str:
+    """Where both have a feature, the value of `others` counts."""
+    for name, value in named_items(others, ""):
+        if value:
+            feats = with_feature(feats, name, value)
+        elif name not in items(feats):
+            feats = "|".join([*items(feats), name])
+    return feats
+
+
 @lru_cache(1 << 10)
 def spaced_like(misc: str, model: str) -> str:
     """MISC with the spacing items of another."""
@@ -122,6 +165,10 @@ _SHAPES = {
         "starts with a capital or a digit and has only the letters A to Z and digits",
     ),
     "misc": (r"(?!.*\|)" + _TEXT[0], "has no '|', tabs, line breaks or spare spaces"),
+    "feats": (r"[^\s\x00-\x1f\x7f|]+(?:\|[^\s\x00-\x1f\x7f|]+)*", "reads like Case=Nom|Number=Sing"),
+    "edge": (r"(?!root(?::|\Z))[^\s\x00-\x1f\x7f|:]+(?::.*)?", "has no spaces and no '|', and is not 'root'"),
+    "extra": _TEXT,
+    "comment": (r"(?!\s)[^\x00-\x08\x0a-\x1f\x7f]+(?<!\s)", "has no line breaks or spare spaces"),
     "SpaceAfter": ("No", "can only be 'No'; !misc.SpaceAfter gives a space"),
 }
 
@@ -135,8 +182,21 @@ def writable(kind: str, text: str) -> str:
     if not is_writable(kind, text):
         raise EditError(f"{text!r} cannot be written: a {kind} value {_SHAPES[kind][1]}")
     if kind == "feature":
-        return ",".join(sorted(set(text.split(",")), key=lambda part: (part.lower(), part)))
+        return ",".join(sorted(set(text.split(",")), key=_feature_order))
+    if kind == "feats":
+        return _tidy_feats(text)
     return text
+
+
+def _tidy_feats(feats: str) -> str:
+    """UD's features are checked and sorted as if set one by one. Those of other schemes stay as they are."""
+    named = named_items(feats, "")
+    if not all(value and name[0].isupper() for name, value in named):
+        return feats
+    tidy = "_"
+    for name, value in named:
+        tidy = with_feature(tidy, name, writable("feature", value))
+    return tidy
 
 
 def is_writable(kind: str, text: str) -> bool:

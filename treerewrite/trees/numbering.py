@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from treerewrite.trees.nodes import EmptyNode
 from treerewrite.trees.scanning import DOT, write_number
-from treerewrite.trees.tree import GONE, Tree
+from treerewrite.trees.tree import Tree
 
 
 @final
@@ -19,33 +19,37 @@ class Numbering:
         self.numbers = tree.numbers()
         """A word's ID, or what stands before the dot in an empty node's."""
         self.reshaped = tree.length != size
-        """Whether a word has another ID than in the input, or is gone."""
+        """Whether a node has another ID than in the input, or is gone."""
         self._decimals: dict[int, int] = {}
         self._renumbered_empty_nodes: set[int] = set()
         for word in self.nodes:
             if self.numbers[word] != word or word > size:
                 self.reshaped = True
         if empty_nodes:
-            self._place(empty_nodes, tree)
+            self._place(empty_nodes)
 
-    def _place(self, empty_nodes: list[EmptyNode], tree: Tree) -> None:
-        """Each stays after the word that it followed, or the nearest one left before that."""
+    def _place(self, empty_nodes: list[EmptyNode]) -> None:
         following: dict[int, list[int]] = {}
         for empty in empty_nodes:
-            word = empty.after
-            while word and tree.heads[word] == GONE:
-                word -= 1
-            following.setdefault(word, []).append(empty.node)
-            self.numbers[empty.node] = self.numbers[word]
-            self._decimals[empty.node] = len(following[word])
-            if word != empty.after or self.numbers[word] != word:
+            following.setdefault(empty.after, []).append(empty.node)
+            number, decimal = self.numbers[empty.after], len(following[empty.after])
+            self.numbers[empty.node], self._decimals[empty.node] = number, decimal
+            if number != empty.given_id[0] or decimal != empty.given_id[1]:
                 self._renumbered_empty_nodes.add(empty.node)
+                self.reshaped = True
         nodes = vec[i64](following.get(0, []))
         for word in self.nodes:
             nodes = append(nodes, word)
             for node in following.get(word, []):
                 nodes = append(nodes, node)
         self.nodes = nodes
+
+    def places(self) -> vec[i64]:
+        """For each word and empty node, its place among them, from 1."""
+        places = vec[i64]([0] * len(self.numbers))
+        for at in range(len(self.nodes)):
+            places[self.nodes[at]] = at + 1
+        return places
 
     def decimal(self, node: i64) -> i64:
         """What stands after the dot in an empty node's ID. A word has 0."""

@@ -35,7 +35,7 @@ def _started(block: bytes) -> i64:
             return _DOCUMENT
         if _is_keyword_at(block, at, b"newpar"):
             started = _PARAGRAPH
-        at = block.find(b"\n", at) + 1 or end
+        at = find(block, NEWLINE, at, end) + 1
     return started
 
 

@@ -15,6 +15,7 @@ from treerewrite.trees import faults
 from treerewrite.trees.cells import Cells
 from treerewrite.trees.layout import HEAD, ID, MAX_WORDS, PLAIN, Layout
 from treerewrite.trees.nodes import EmptyNode, Token
+from treerewrite.trees.paragraphs import starts_document
 from treerewrite.trees.scanning import (
     DASH,
     DOT,
@@ -38,6 +39,7 @@ _BYTE_ORDER_MARK: Final = b"\xef\xbb\xbf"
 _BLANK_LINE: Final = re.compile(rb"\n[^\S\n]*\n")
 _BAD: Final = -1
 _NO_HEAD_YET: Final = -2
+_LETTER_N: Final = 110
 _FIRST_ROOM: Final = 48
 
 
@@ -46,6 +48,8 @@ class Reader:
     """Reads sentences from bytes that have LF line ends, and end in a blank line."""
 
     def __init__(self, data: bytes, layout: Layout = PLAIN, file: str = "", line: i64 = 1) -> None:
+        self.document = b""
+        """The comments of the last sentence that had `# newdoc`."""
         self.whole_trees = False
         """Whether a sentence is bad if a word in it has no head yet."""
         self.lenient = False
@@ -57,6 +61,7 @@ class Reader:
         self._file = file
         self._at: i64 = 0
         self._saw_padding = False
+        self._saw_new = False
         self._line = line
         self._symbols = current_symbols()
         self._stride: Final = layout.width + 1
@@ -81,7 +86,9 @@ class Reader:
                 sentence = self._read_note_or_refuse()
             elif self._saw_padding:
                 sentence = _without_padding(sentence)
-            sentence.file, sentence.line = self._file, line
+            if (self._saw_new or not sentence.size) and starts_document(sentence.block):
+                self.document = sentence.comment_bytes()
+            sentence.file, sentence.line, sentence.document = self._file, line, self.document
             if self.whole_trees:
                 self.bad_block = sentence.block
                 sentence.require_tree()
@@ -124,7 +131,10 @@ class Reader:
         data, begin, stride = self._data, self._at, self._stride
         at = begin
         comment_lines: i64 = 0
+        self._saw_new = False
         while data[at] == HASH:
+            if data[at + 1] != SPACE or data[at + 2] == _LETTER_N or data[at + 2] == SPACE:
+                self._saw_new = True  # It could be `# newdoc`, which few sentences have.
             at = find(data, NEWLINE, at, len(data)) + 1
             comment_lines += 1
         comments_end = at - begin
@@ -276,7 +286,7 @@ class _OtherRows:
             return is_due
         follows_another = len(self._empty_nodes) > 0 and self._empty_nodes[-1].after == words_before
         self._empty_in_a_row = self._empty_in_a_row + 1 if follows_another else 1
-        self._empty_nodes.append(EmptyNode(nth, words_before))
+        self._empty_nodes.append(EmptyNode(nth, words_before, (words_before, self._empty_in_a_row)))
         return first == words_before and second == self._empty_in_a_row
 
     def numbered_from(self, first: i64) -> tuple[list[Token], list[EmptyNode]]:

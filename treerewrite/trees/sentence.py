@@ -16,13 +16,14 @@ from treerewrite.trees.fields import (
     named_items,
     nfc,
     universal,
-    with_feature,
-    with_item,
+    with_universal,
+    with_value,
 )
-from treerewrite.trees.layout import DEPREL, FEATS, FORM, LEMMA, MISC, UPOS, XPOS, Layout
-from treerewrite.trees.nodes import EmptyNode, Token
+from treerewrite.trees.layout import DEPREL, FEATS, FIRST_EXTRA, FORM, LEMMA, MISC, UPOS, XPOS, Layout
+from treerewrite.trees.nodes import EmptyNode, Sides, Token
+from treerewrite.trees.numbering import Numbering
 from treerewrite.trees.pickling import state_without
-from treerewrite.trees.tree import Tree
+from treerewrite.trees.tree import GONE, Tree
 from treerewrite.trees.word import Word
 
 MAX_ADDED: Final = 10_000
@@ -44,6 +45,24 @@ class _Views:
 
 
 @final
+class Regrouping:
+    """What rules have done to a sentence as a whole."""
+
+    def __init__(self, is_deleted: bool, joins_as: str, parts: list[tuple[bool, int, Sentence]]) -> None:
+        self.is_deleted = is_deleted
+        self.joins_as = joins_as
+        """If the next sentence is to be joined on, the relation of its root."""
+        self.parts = parts
+        """The sentences that were split off: whether each comes first, and the old rank of its first word."""
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Regrouping, (self.is_deleted, self.joins_as, self.parts)
+
+    def copy(self) -> Regrouping:
+        return Regrouping(self.is_deleted, self.joins_as, [(a, b, part.copy()) for a, b, part in self.parts])
+
+
+@final
 class Sentence:
     """One sentence, ready to read and to edit. docs/python.md is its reference.
 
@@ -59,11 +78,16 @@ class Sentence:
         self.cells: Final = cells
         self.tree: Final = tree
         self.tokens: Final = tokens
-        """The multiword tokens of the input. `Spacing` knows which of them the edits have left whole."""
-        self.empty_nodes: Final = empty_nodes
+        """The multiword tokens of the input."""
+        self.current_tokens = tokens
+        """Those that no rule has deleted, and those that rules have made. Edits may have broken some."""
+        self.empty_nodes = empty_nodes
+        self._given_empty_nodes: Final = empty_nodes
         self.size: Final[i64] = cells.given_rows - 1 - len(tokens) - len(empty_nodes)
         self.comments_end: i64 = 0
         """Where in `block` the comments end."""
+        self.document = b""
+        """The comments of the last sentence of the input that had `# newdoc`."""
         self.file = ""
         self.line: i64 = 1
         self.edits: i64 = 0
@@ -75,7 +99,9 @@ class Sentence:
         self.fault: DataError | None = None
         """Why these lines are no sentence, if a lenient reader has handed them on as they are."""
         self.respelt = False
-        """Whether a form has been changed."""
+        """Whether a form or a token has been changed."""
+        self.sides: Sides | None = None
+        self.regrouping: Regrouping | None = None
         self.spaced: set[int] = set()
         """The words whose spacing a rule has set."""
         self.relinked = False
@@ -86,7 +112,14 @@ class Sentence:
 
     def copy(self) -> Sentence:
         """A sentence that can be edited apart from this one, with the same word numbers."""
-        twin = Sentence(self.cells.copy(), self.tree.copy(), self.tokens, self.empty_nodes)
+        twin = Sentence(self.cells.copy(), self.tree.copy(), self.tokens, self._given_empty_nodes)
+        twin.current_tokens, twin.empty_nodes, twin.document = (
+            self.current_tokens,
+            self.empty_nodes,
+            self.document,
+        )
+        twin.sides = None if self.sides is None else self.sides.copy()
+        twin.regrouping = None if self.regrouping is None else self.regrouping.copy()
         twin.comments_end, twin.file, twin.line = self.comments_end, self.file, self.line
         twin.edits, twin.revised, twin.respelt = self.edits, self.revised[:], self.respelt
         twin.spaced, twin._comments = self.spaced.copy(), self._comments
@@ -98,8 +131,8 @@ class Sentence:
 
     def __reduce__(self) -> tuple[object, ...]:
         twin = self.copy()
-        state = state_without(twin, "cells", "tree", "tokens", "empty_nodes", "size")
-        return Sentence, (twin.cells, twin.tree, twin.tokens, twin.empty_nodes), state
+        state = state_without(twin, "cells", "tree", "tokens", "_given_empty_nodes", "size")
+        return Sentence, (twin.cells, twin.tree, twin.tokens, twin._given_empty_nodes), state
 
     def __repr__(self) -> str:
         return f"<Sentence: {' '.join(self.in_order(FORM))}>"
@@ -133,7 +166,12 @@ class Sentence:
 
     def quote(self, word: i64) -> str:
         """A word as messages name it."""
-        place = f"word {word}" if word <= self.size else "an added word"
+        if word <= self.size:
+            place = f"word {word}"
+        elif any(empty.node == word for empty in self.empty_nodes):
+            place = "an empty node"
+        else:
+            place = "a token" if any(token.node == word for token in self.current_tokens) else "an added word"
         return f"'{self.cells.text(word, FORM)}' ({place})"
 
     # Comments
@@ -156,36 +194,83 @@ class Sentence:
     def set_comments(self, comments: str) -> None:
         if comments != self.comments:
             self._comments = comments
-            self._count_edit()
+            self.count_edit()
+
+    def document_comment(self, key: str) -> str | None:
+        return comment_value(self.document.decode(errors="replace"), key)
+
+    def respell_text(self) -> None:
+        """Have `# text` made anew on writing."""
+        self.respelt = True
+        self.count_edit()
+
+    def regrouped(self) -> Regrouping:
+        if self.regrouping is None:
+            self.regrouping = Regrouping(False, "", [])
+        return self.regrouping
+
+    def is_deleted(self) -> bool:
+        return self.regrouping is not None and self.regrouping.is_deleted
 
     # The enhanced graph
 
     def graph(self) -> Graph:
-        """The edges of DEPS, in step with the edits so far."""
+        """The edges of DEPS, as they would be written now."""
+        graph = self.graph_under_edit()
+        if graph.may_be_cut:
+            graph.connect()
+        return graph
+
+    def graph_under_edit(self) -> Graph:
+        """In step with the tree, but between two edits it need not be connected."""
         if self._graph is None:
-            self._graph = Graph(self.cells, self.tree, self.size, self.empty_nodes)
+            self._graph = Graph(self.cells, self.tree, self.size, self._given_empty_nodes)
+        self._graph.empty_nodes = self.empty_nodes
         self._graph.catch_up(self.revised, self.promotions)
         return self._graph
+
+    def numbering(self) -> Numbering:
+        numbering = Numbering(self.tree, self.size, self.empty_nodes)
+        if len(self.empty_nodes) != len(self._given_empty_nodes):
+            numbering.reshaped = True
+        return numbering
+
+    def side(self, word: i64, right: bool) -> i64:
+        """The word of the input whose left or right side a word has, or 0."""
+        own = word if word <= self.size else 0
+        return own if self.sides is None else (self.sides.right if right else self.sides.left).get(word, own)
 
     # Fields
 
     def value(self, word: i64, column: i64, key: str) -> str | None:
         """A cell or, with a key, one item of it, as rules see it: in NFC, and None if it is absent."""
+        if column == FIRST_EXTRA:
+            if key not in self.layout.extras:
+                return None
+            column, key = FIRST_EXTRA + self.layout.extras.index(key), ""
         cell = self.cells.text(word, column)
-        if key:
+        if key and column != DEPREL:
             found = item_value(cell, key)
             return None if found is None else nfc(found)
-        return None if not cell or (cell == "_" and column != FORM) else nfc(cell)
+        if not cell or (cell == "_" and column != FORM):
+            return None
+        return nfc(universal(cell) if key else cell)
 
     def set_value(self, word: i64, column: i64, key: str, value: str | None) -> None:
         """Set a cell or one item of it. None removes it. Nothing here checks the value."""
         if not key:
             cell = value or "_"
-        elif column == FEATS:
-            cell = with_feature(self.cells.text(word, FEATS), key, value)
+        elif column == FIRST_EXTRA:
+            if key not in self.layout.extras:
+                raise EditError(
+                    f"the rules write to {key}, but global.columns gives this file no such column"
+                )
+            column, cell = FIRST_EXTRA + self.layout.extras.index(key), value or "_"
+        elif column == DEPREL:
+            cell = with_universal(self.cells.text(word, DEPREL), value or "_")
         else:
-            cell = with_item(self.cells.text(word, column), key, value)
-            if key in ("SpaceAfter", "SpacesAfter"):
+            cell = with_value(self.cells.text(word, column), column, key, value)
+            if column == MISC and key in ("SpaceAfter", "SpacesAfter") and self.tree.heads[word] != GONE:
                 self._note_spacing(word, value)
         if self.cells.set(word, column, cell):
             self.respelt = self.respelt or column == FORM
@@ -201,6 +286,8 @@ class Sentence:
         named = {name: self.cells.text(word, column) for name, column in WHOLE_COLUMNS.items()}
         named.update(named_items(self.cells.text(word, FEATS), ""))
         named.update(named_items(self.cells.text(word, MISC), "misc."))
+        for nth, name in enumerate(self.layout.extras):
+            named[f"column.{name}"] = self.cells.text(word, FIRST_EXTRA + nth)
         return named
 
     def set(self, word: i64, field: str, value: str | None) -> None:
@@ -210,21 +297,28 @@ class Sentence:
     def overwrite(self, node: i64, column: i64, text: str) -> None:
         """Set a cell of any line, and leave the tokens and `# text` as they are."""
         if self.cells.set(node, column, text):
-            self._count_edit()
+            self.count_edit()
 
     def _note_spacing(self, word: i64, value: str | None) -> None:
         self.spaced.add(word)
         if value is None and not self.edits:
             # A multiword token holds the spacing of its last word, so there may be some to remove.
-            for token in self.tokens:
+            for token in self.current_tokens:
                 if token.last == word:
-                    self._count_edit()
+                    self.count_edit()
 
     # Edits of the tree
+
+    def require_word(self, node: i64) -> None:
+        if self.tree.heads[node] == GONE:
+            raise EditError(f"{self.quote(node)} has no place in the basic tree")
 
     def link(self, word: i64, head: i64, deprel: str) -> None:
         """Give a word a head and a relation. Either may be the one that it has."""
         tree = self.tree
+        self.require_word(word)
+        if head:
+            self.require_word(head)
         moves = head != tree.heads[word]
         if not moves and deprel == self.cells.text(word, DEPREL) and not self._becomes_root(word, deprel):
             return
@@ -260,17 +354,34 @@ class Sentence:
 
     def add(self, head: i64, beside: i64, after: bool) -> i64:
         """A new dependent of `head`, right before or after the word `beside`. It has no fields yet."""
-        most = 10 * self.size + MAX_ADDED
-        if len(self.tree.heads) - self.cells.given_rows >= most:
-            raise EditError(f"the sentence has grown by more than {most:,} words")
+        self.require_word(head)
+        self.require_word(beside)
+        self._check_growth()
         word = self.tree.add(head, beside, after)
         self.cells.add_row()
         self.cells.set(word, DEPREL, NEW_RELATION)
         self._revise(word)
         return word
 
+    def add_row(self) -> i64:
+        """A line that is no word: for a token or an empty node."""
+        self._check_growth()
+        self.cells.add_row()
+        self.count_edit()
+        return self.tree.add_node()
+
+    def remove_row(self, node: i64, heir: i64) -> None:
+        self.tree.heirs[node] = heir
+        self.count_edit()
+
+    def _check_growth(self) -> None:
+        most = 10 * self.size + MAX_ADDED
+        if len(self.tree.heads) - self.cells.given_rows >= most:
+            raise EditError(f"the sentence has grown by more than {most:,} words")
+
     def promote(self, word: i64) -> None:
         """The word takes its head's place and relation, and the old head becomes its `dep`."""
+        self.require_word(word)
         old = self.tree.heads[word]
         if self.tree.is_unattached(word):
             raise EditError(f"{self.quote(word)} has no head yet. To make it the root, give it deprel=root")
@@ -301,20 +412,41 @@ class Sentence:
                     self.cells.set(heir, DEPREL, self.cells.text(word, DEPREL))
         for orphan in orphans:
             self._attach_like(orphan, word)
-        self.tree.remove(word, heir)
-        self._count_edit()
+        self._remove(word, heir)
+
+    def merge(self, word: i64, survivor: i64) -> None:
+        """Remove a word. Another takes its dependents and, if that was below it, its place."""
+        if self.tree.is_below(survivor, word):
+            self._attach(survivor, word)
+            self.promote(survivor)
+        for orphan in self.tree.kids(word):
+            self._attach(orphan, survivor)
+        self._remove(word, survivor)
+
+    def _remove(self, top: i64, heir: i64) -> None:
+        """An empty node that followed one of these words now follows the nearest one left before it."""
+        if self.empty_nodes:
+            gone, moved = set(self.tree.phrase(top)), []
+            for empty in sorted(self.empty_nodes, key=lambda empty: self.tree.ranks[empty.after]):
+                after = empty.after
+                while after in gone:
+                    after = self.tree.preceding[after]
+                moved.append(EmptyNode(empty.node, after, empty.given_id))
+            self.empty_nodes = moved
+        self.tree.remove(top, heir)
+        self.count_edit()
 
     def delete_phrase(self, word: i64) -> None:
         """Remove a word with all that depends on it."""
         if len(self.tree.phrase(word)) == self.tree.length:
             raise EditError(f"deleting the phrase of the root {self.quote(word)} would leave no word")
-        self.tree.remove(word, self.tree.heads[word])
-        self._count_edit()
+        self._remove(word, self.tree.heads[word])
 
     def move(self, words: vec[i64], phrases: bool, anchor: i64, whole_anchor: bool, after: bool) -> None:
         """Put words, or their phrases, right before or after a word or its phrase. They keep their order."""
+        self.require_word(anchor)
         if self.tree.move(words, phrases, anchor, whole_anchor, after):
-            self._count_edit()
+            self.count_edit()
 
     def relink(self, word: i64, head: i64, deprel: str) -> None:
         """Give a word a head and a relation, unchecked, and leave DEPS as they are."""
@@ -333,9 +465,9 @@ class Sentence:
 
     def _revise(self, word: i64) -> None:
         self.revised = append(self.revised, word)
-        self._count_edit()
+        self.count_edit()
 
-    def _count_edit(self) -> None:
+    def count_edit(self) -> None:
         self.edits += 1
         self._views = None
 

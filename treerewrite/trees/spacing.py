@@ -13,7 +13,7 @@ from treerewrite.trees.layout import FORM, MISC, UPOS
 from treerewrite.trees.nodes import Token
 from treerewrite.trees.scanning import BAR, EQUALS, NEWLINE, SPACE, TAB, find, stands_at
 from treerewrite.trees.sentence import Sentence
-from treerewrite.trees.tokens import is_whole, token_form
+from treerewrite.trees.tokens import token_form, whole_tokens
 
 _TIGHT: Final = "SpaceAfter=No"
 _TIGHT_BYTES: Final = b"SpaceAfter=No"
@@ -69,29 +69,46 @@ class Spacing:
 
     def _keep_or_dissolve_tokens(self) -> None:
         s = self._s
+        if not (s.tokens or s.current_tokens):
+            return
+        self.tokens = whole_tokens(s)
+        for token in self.tokens:
+            if s.respelt:
+                self.cells.set(token.node, FORM, token_form(s, token))
+            for word in token.words():
+                self._token_of[word] = token.node
         for token in s.tokens:
-            if is_whole(s, token):
-                self.tokens.append(token)
-                if s.respelt:
-                    self.cells.set(token.node, FORM, token_form(s, token))
-                for word in range(token.first, token.last + 1):
-                    self._token_of[word] = token.node
-            elif token.last not in s.spaced:
+            if self._token_of[token.last] != token.node and token.last not in s.spaced:
                 self._copy_spacing(token.last, s.cells.given(token.node, MISC))
 
     def _space_new_neighbours(self) -> None:
         s = self._s
         unspaced = self._is_unspaced()
         for left in s.tree.order():
-            right = s.tree.following[left]
+            right, token = s.tree.following[left], self._token_of[left]
             if s.spaced and left in s.spaced:
                 self._respace(left, s.cells.text(left, MISC))
-            elif not right:
-                if left != s.size:
-                    self._respace(left, s.cells.given(self._holders[s.size], MISC))
-            elif right != left + 1 or right > s.size:
-                tight = unspaced or self._clings(left, 1) or self._clings(right, -1)
-                self._respace(left, _TIGHT if tight else "_")
+            elif token and token == self._token_of[right]:
+                if s.sides is not None:
+                    self._respace(left, "_")
+            elif right != left + 1 or right > s.size or s.sides is not None:
+                self._space_between(left, right, unspaced)
+
+    def _space_between(self, left: i64, right: i64, unspaced: bool) -> None:
+        """`right` is 0 at the end of the sentence."""
+        s = self._s
+        was_left, was_right = s.side(left, True), s.side(right, False)
+        if not right:
+            was_left = s.size
+        if not right or (was_left and was_right == was_left + 1):
+            holder = self._holders[was_left]
+            # A word that was inside a token had no spacing of its own.
+            if left != was_left or (s.sides is not None and holder != (self._token_of[left] or left)):
+                self._respace(left, s.cells.given(holder, MISC) if holder else "_")
+            return
+        tight = unspaced or (s.sides is not None and (left, right) in s.sides.glued)
+        tight = tight or self._clings(was_left or left, 1) or self._clings(was_right or right, -1)
+        self._respace(left, _TIGHT if tight else "_")
 
     def _respace(self, word: i64, model: str) -> None:
         """Give a word the spacing that a MISC has. In a whole token, it goes on the token's line."""
@@ -101,10 +118,14 @@ class Spacing:
         if not token:
             self._copy_spacing(word, model)
             return
-        if self._holders[word]:
+        if self._token_of[self._s.tree.following[word]] != token:
             self._copy_spacing(token, model)
-        if word in self._s.spaced:
+        if word in self._s.spaced or self._s.sides is not None:
             self._copy_spacing(word, "_")
+
+    def is_tight(self, word: i64) -> bool:
+        """Whether no space follows a word that is in no token, or is the last of one."""
+        return self._is_tight[word] != 0
 
     def _copy_spacing(self, node: i64, model: str) -> None:
         given = _OTHER if self.cells.is_set(node, MISC) else self._given[node]

@@ -7,7 +7,7 @@ from typing import Any, Final
 from conllu import Token, TokenList
 from conllu.exceptions import ParseException
 from conllu.models import Metadata
-from conllu.parser import DEFAULT_FIELD_PARSERS
+from conllu.parser import DEFAULT_FIELD_PARSERS, parse_comment_line
 from conllu.serializer import serialize_field
 from librt.strings import BytesWriter
 from mypy_extensions import i64
@@ -26,6 +26,8 @@ _KEYS: Final = [name.lower() for name in COLUMNS]
 _STRUCTURED: Final = ["feats", "deps", "misc"]
 _ALIASES: Final = {"upostag": "upos", "xpostag": "xpos"}
 _PARSED_KEYS: Final = frozenset(DEFAULT_FIELD_PARSERS)
+_ANY_COMMENT: Final[dict[str, Any]] = {"__fallback__": lambda key, value: (key, value)}
+"""By default, conllu drops a comment that has no value."""
 
 
 def _is_plain(tokens: list[Any]) -> bool:
@@ -102,6 +104,10 @@ def rewritten(source: TokenList, rewrite: Callable[[Sentence], object]) -> Token
     """A new TokenList for what a function makes of a sentence. The two share nothing that can be changed."""
     sentence, keys, given = _read(source)
     rewrite(sentence)
+    if sentence.regrouping is not None and (sentence.regrouping.is_deleted or sentence.regrouping.parts):
+        raise TreerewriteError(
+            "the rules delete or split this sentence, so no one TokenList can hold the result. Give them text"
+        )
     metadata = Metadata(source.metadata)
     if not sentence.edits:
         return _with_keys_of(source, [_unshared(token, keys) for token in given], metadata, keys)
@@ -123,7 +129,10 @@ def rewritten(source: TokenList, rewrite: Callable[[Sentence], object]) -> Token
         if line != old:
             _update(token, keys, old, line)
         tokens.append(token)
-    if "text" in metadata:
+    if sentence.comment_bytes() != cells.block[: sentence.comments_end]:
+        pairs = [parse_comment_line(line.decode(), _ANY_COMMENT) for line in comments]
+        metadata = Metadata([pair for found in pairs for pair in found])
+    elif "text" in metadata:
         metadata["text"] = comment_value(b"\n".join(comments).decode(), "text")
     return _with_keys_of(source, tokens, metadata, keys)
 

@@ -36,7 +36,7 @@ class Tree:
         self.ranks = vec[i64]([0] * count)
         """Numbers that grow in reading order, with gaps for words to come."""
         self.heirs: dict[int, int] = {}
-        """For each deleted word, the word that took over from it."""
+        """For each deleted node, the node that took over from it."""
         self.unattached: set[int] = set()
         """The words whose HEAD is "_". They hang from node 0, as a root does, until they get a head."""
         self.reordered = False
@@ -114,6 +114,10 @@ class Tree:
     def is_unattached(self, word: i64) -> bool:
         return len(self.unattached) > 0 and word in self.unattached
 
+    def is_deleted(self, node: i64) -> bool:
+        """A token or an empty node is not in the tree, and yet may be there."""
+        return self.heads[node] == GONE and node in self.heirs
+
     def root(self) -> i64:
         """The first word with HEAD 0, or 0 if there is none yet."""
         word = self.first_kids[0]
@@ -183,15 +187,19 @@ class Tree:
                 word = self.first_kids[word] or self._after_phrase(word, top)
         return found
 
-    def stands(self, word: i64, other: i64, after: bool, phrase: bool, adjacent: bool) -> bool:
-        """Whether a word is before or after another, or its phrase."""
+    def stands(self, word: i64, other: i64, after: bool, phrase: bool, reach: i64) -> bool:
+        """Whether a word is before or after another, or its phrase, within `reach` words if that is not 0."""
         if phrase:
             inside = word == other or self.is_below(word, other)
             other = self.edge(other, after, word if inside else 0)
         if not other:
             return False
-        if adjacent:
-            return self.neighbour(other, after) == word
+        if reach:
+            while reach and other and other != word:
+                other, reach = self.neighbour(other, after), reach - 1
+                if other == word:
+                    return True
+            return False
         return self.ranks[word] > self.ranks[other] if after else self.ranks[word] < self.ranks[other]
 
     def heir(self, word: i64) -> i64:
@@ -222,17 +230,22 @@ class Tree:
 
     def add(self, head: i64, beside: i64, after: bool) -> i64:
         """A new dependent of `head`, right before or after the word `beside`."""
-        word = len(self.heads)
-        self.heads = append(self.heads, head)
+        word = self.add_node()
+        self.heads[word] = head
+        self.length += 1
+        self._put_in(vec[i64]([word]), beside, after)
+        self._join_siblings(word)
+        return word
+
+    def add_node(self) -> i64:
+        """A number for a node that is not in the tree."""
+        self.heads = append(self.heads, GONE)
         self.first_kids = append(self.first_kids, 0)
         self.next_siblings = append(self.next_siblings, 0)
         self.following = append(self.following, 0)
         self.preceding = append(self.preceding, 0)
         self.ranks = append(self.ranks, 0)
-        self.length += 1
-        self._put_in(vec[i64]([word]), beside, after)
-        self._join_siblings(word)
-        return word
+        return len(self.heads) - 1
 
     def attach(self, word: i64, head: i64) -> None:
         self._leave_siblings(word)

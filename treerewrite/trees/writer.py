@@ -23,9 +23,9 @@ def write_sentence(s: Sentence) -> bytes:
     if not s.edits:
         return s.cells.block
     out = BytesWriter()
-    numbering = Numbering(s.tree, s.size, s.empty_nodes)
+    numbering = s.numbering()
     cells, tokens = s.cells, s.tokens
-    if numbering.reshaped or s.respelt or s.spaced:
+    if numbering.reshaped or s.respelt or s.spaced or s.sides is not None:
         spacing = Spacing(s)
         spacing.write_comments(out)
         cells, tokens = spacing.cells, spacing.tokens
@@ -41,7 +41,7 @@ def written_nodes(s: Sentence) -> list[int]:
     """The node of each line that `write_sentence` writes, apart from the comments."""
     token_before = {token.first: token.node for token in whole_tokens(s)}
     nodes: list[int] = []
-    for node in Numbering(s.tree, s.size, s.empty_nodes).nodes:
+    for node in s.numbering().nodes:
         if node in token_before:
             nodes.append(token_before[node])
         nodes.append(node)
@@ -75,29 +75,35 @@ class _Lines:
             if node < self._cells.given_rows:
                 self._write_given(node)
             else:
-                self._write_added(node)
+                self._write_added(node, None)
         self._flush()
 
     def _write_token(self, token: Token) -> None:
         cells, numbers = self._cells, self._numbering.numbers
+        if token.node >= cells.given_rows:
+            self._write_added(token.node, token)
+            return
         self._begin_line(token.node)
         for column in cells.layout.columns:
-            if column == ID and numbers[token.first] != token.first:
+            if column == ID and (numbers[token.first] != token.first or token.members is not None):
                 self._skip_cell(token.node, ID)
-                write_number(self._out, numbers[token.first])
-                self._out.append(DASH)
-                write_number(self._out, numbers[token.last])
+                self._write_range(token)
             elif cells.is_set(token.node, column):
                 self._skip_cell(token.node, column)
                 cells.write(self._out, token.node, column)
         self._end_line(token.node)
+
+    def _write_range(self, token: Token) -> None:
+        write_number(self._out, self._numbering.numbers[token.first])
+        self._out.append(DASH)
+        write_number(self._out, self._numbering.numbers[token.last])
 
     def _write_given(self, node: i64) -> None:
         cells, numbering = self._cells, self._numbering
         head = self._s.tree.heads[node]
         new_id = numbering.is_renumbered(node)
         new_head = head != GONE and (self._is_revised[node] != 0 or numbering.is_renumbered(head))
-        new_deps = self._graph.exists and self._graph.is_stale(node, numbering)
+        new_deps = self._graph.is_stale(node, numbering)
         self._begin_line(node)
         if new_id or new_head or new_deps or cells.has_set(node):
             for column in cells.layout.columns:
@@ -116,20 +122,20 @@ class _Lines:
                 self._refuse_lacking_columns(node)
         self._end_line(node)
 
-    def _write_added(self, word: i64) -> None:
+    def _write_added(self, node: i64, token: Token | None) -> None:
         self._flush()
         for column in self._cells.layout.columns:
-            if column == DEPS and not (self._graph.exists and self._graph.edges(word)):
-                self._out.write(b"_")
+            if column == ID and token is not None:
+                self._write_range(token)
             else:
-                self._write_cell(word, column)
+                self._write_cell(node, column)
             self._out.append(TAB)
         self._out[len(self._out) - 1] = NEWLINE
 
     def _write_cell(self, node: i64, column: i64) -> None:
         if column == ID:
             self._numbering.write(self._out, node)
-        elif column == HEAD and self._s.tree.is_unattached(node):
+        elif column == HEAD and (self._s.tree.heads[node] == GONE or self._s.tree.is_unattached(node)):
             self._out.append(UNDERSCORE)
         elif column == HEAD:
             write_number(self._out, self._numbering.numbers[self._s.tree.heads[node]])

@@ -88,7 +88,7 @@ def _existed(words: int | list[int], sentence: Sentence) -> bool:
 
 
 def _unbound(step: Step, firing: Firing) -> str:
-    own = [] if isinstance(step.action, ast.Add) else [step.action.word]
+    own = [] if isinstance(step.action, ast.Add | ast.SentenceAction) else [step.action.word]
     names = (name for name in (*own, *ast.mentions(step.action)) if not firing.names.get(name))
     return visible(f"'{next(names, '')}' names no word")
 

@@ -9,7 +9,7 @@ from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation
 
 from treerewrite.language import keywords
 
-_WORD = r'[^\s\[\]{}(),;:#"=!~|@./*]+(?:[:@][^\s\[\]{}(),;:#"=!~|@./*]+)*'
+_WORD = r'[^\s\[\]{}(),;:#"=!~|@./*]+(?:(?:::?|@)[^\s\[\]{}(),;:#"=!~|@./*]+)*'
 _STRING = r'"(?:\\.|[^"\\\n])*"'
 _END = r"(?![\w-])"
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from treerewrite.trees.sentence import Sentence
-from treerewrite.trees.tokens import is_whole, token_form, whole_tokens
+from treerewrite.trees.tokens import token_form, whole_tokens
 from treerewrite.trees.tree import GONE
 
 Names = Mapping[str, int | Sequence[int]]
@@ -71,10 +71,10 @@ def _head(sentence: Sentence, word: int) -> int | None:
 
 
 def _dissolved(before: Sentence, after: Sentence) -> dict[int, str]:
-    found = {}
+    found, kept = {}, {token.node for token in whole_tokens(after)}
     for token in whole_tokens(before):
-        if not is_whole(after, token):
-            left = (word for word in range(token.first, token.last + 1) if after.head[word] != GONE)
+        if token.node not in kept:
+            left = (word for word in token.words() if after.head[word] != GONE)
             found[next(left, token.first)] = token_form(before, token)
     return found
 

@@ -6,17 +6,20 @@ from functools import partial
 from typing import Literal
 
 from treerewrite.authoring.explaining.near_misses import Miss, nearest_misses
-from treerewrite.authoring.probes import alone, matches, queries, read
+from treerewrite.authoring.probes import alone, matches, queries, without_chance
+from treerewrite.authoring.testing.expectations import difference_from
 from treerewrite.authoring.testing.violations import Judge
 from treerewrite.errors import Position, RuleError
 from treerewrite.language import printing
 from treerewrite.language import syntax as ast
 from treerewrite.language.checker import check_rule
 from treerewrite.language.diagnostics import Remarks
-from treerewrite.language.examples import from_sentence, to_sentence
+from treerewrite.language.effects import LEMMA, XPOS
+from treerewrite.language.examples import DEPS, TOKEN, extra_columns, from_sentence, to_sentence
 from treerewrite.language.spelling import Spelling
 from treerewrite.ruleset import RuleSet
 from treerewrite.trees import fields
+from treerewrite.trees.comments import comment_keys
 from treerewrite.trees.sentence import Sentence
 
 Outcome = Literal["passed", "missed", "fired wrongly", "wrong output", "action failed", "broken promise"]
@@ -51,6 +54,7 @@ class ExampleResult:
 
 def run_examples(rules: RuleSet) -> list[ExampleResult]:
     """Those of each rule, then of the templates, then of the whole file."""
+    rules = without_chance(rules)
     file = rules.file
     owners = [rule for rule in [*file.rules, *templates_with_examples(file)] if rule.examples]
     found = [result for rule in owners for result in examples_of(Judge(alone(file, rule)), rule)]
@@ -84,12 +88,14 @@ def as_example(sentence: Sentence) -> str:
         for kind, cell in (("feature", word.feats), ("misc", word.misc))
         for item in fields.items(cell)
     ]
-    columns = [ast.Field("column", "lemma"), ast.Field("column", "xpos")]
-    return printing.example(ast.Example(from_sentence(sentence, keys + columns)))
+    keys += [ast.Field("extra", name) for name in sentence.layout.extras]
+    keys += [ast.Field("comment", key) for key in comment_keys(sentence.comments)]
+    keys += [ast.Field("document", key) for key in comment_keys(sentence.document.decode())]
+    return printing.example(ast.Example(from_sentence(sentence, [*keys, LEMMA, XPOS, DEPS, TOKEN])))
 
 
 def _run(example: ast.Example, judge: Judge, rule: ast.Rule | None) -> ExampleResult:
-    file, before = judge.rules.file, to_sentence(example.words)
+    file, before = judge.rules.file, to_sentence(example.words, extra_columns(judge.rules.file.rules))
     fired, after, violation = judge.judge(before)
     result = partial(ExampleResult, str(rule.name) if rule else None, example, before=before, after=after)
     if example.counter:
@@ -105,7 +111,7 @@ def _run(example: ast.Example, judge: Judge, rule: ast.Rule | None) -> ExampleRe
         outcome: Outcome = "action failed" if violation.invariant == "action" else "broken promise"
         return result(outcome, violation.message, cause=violation.at)
     assert after
-    difference = _difference(example, after, file)
+    difference = difference_from(example, after)
     if not fired and rule:
         miss = next(iter(nearest_misses(file, rule.pattern, [before], 1)), None)
         message = "the example does not match" + (f": {miss}" if miss else "")
@@ -113,31 +119,3 @@ def _run(example: ast.Example, judge: Judge, rule: ast.Rule | None) -> ExampleRe
     if not fired and (difference or example.becomes is None):
         return result("missed", "no rule matches the example")
     return result("wrong output", difference) if difference else result("passed", "")
-
-
-def _difference(example: ast.Example, after: Sentence, file: ast.RuleFile) -> str | None:
-    """The first way in which the result is not what `becomes` says."""
-    wanted, words = example.becomes, after.words()
-    if wanted is None:
-        return None
-    forms = [fields.nfc(word.form) for word in words]
-    expected = wanted.split() if isinstance(wanted, str) else [word.form for word in wanted]
-    if (" ".join(forms).split() if isinstance(wanted, str) else forms) != expected:
-        return f'the result is "{" ".join(forms)}", not "{" ".join(expected)}"'
-    if isinstance(wanted, str):
-        return None
-    model = to_sentence(wanted)
-    for nth, (want, word) in enumerate(zip(wanted, words, strict=True), 1):
-        place = f"'{word.form}' (word {nth} of the result)"
-        if word.head != want.head:
-            has, other = ("_" if head is None else str(head) for head in (word.head, want.head))
-            return f"{place} has the head {has}, not {other}"
-        compared = [ast.Field("column", "deprel"), ast.Field("column", "upos")]
-        for field in compared + [setting.field for setting in want.settings]:
-            got, due = read(after, after.order[nth - 1], field), read(model, nth, field)
-            if got != due:
-                has = f"{field}={printing.word(got)}" if got else f"no {field}"
-                return f"{place} has {has}, " + (
-                    f"not {printing.word(due)}" if due else "but should have none"
-                )
-    return None

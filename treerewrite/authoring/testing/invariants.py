@@ -9,8 +9,10 @@ from itertools import pairwise
 from treerewrite.errors import SentenceError
 from treerewrite.ruleset import RuleSet
 from treerewrite.trees.fields import universal
+from treerewrite.trees.layout import FORM
 from treerewrite.trees.projectivity import non_projective
 from treerewrite.trees.reader import parse_sentence
+from treerewrite.trees.regrouping import results
 from treerewrite.trees.sentence import Sentence
 from treerewrite.trees.tree import GONE
 from treerewrite.trees.writer import write_sentence
@@ -20,7 +22,7 @@ CONTENT_TAGS = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM"})
 
 def one_valid_tree(before: Sentence, after: Sentence) -> str | None:
     """There is one root, only it has the relation `root`, and the written sentence reads back the same."""
-    if not after.edits:
+    if not after.edits or after.is_deleted():
         return None
     try:
         read = parse_sentence(write_sentence(after), after.layout)
@@ -43,7 +45,10 @@ def _root_fault(s: Sentence) -> str | None:
 
 def keeps_content_words(before: Sentence, after: Sentence) -> str | None:
     """No noun, name, verb, adjective, adverb or numeral is deleted."""
-    lost = (w for w in before.order if before.upos[w] in CONTENT_TAGS and after.head[w] == GONE)
+    parts = [part for part in results(after) if part is not after]
+    moved = {form for part in parts for form in part.in_order(FORM)}
+    gone = (w for w in before.order if after.is_deleted() or after.head[w] == GONE)
+    lost = (w for w in gone if before.upos[w] in CONTENT_TAGS and after.form[w] not in moved)
     return next((f"the {before.upos[w]} {before.quote(w)} is deleted" for w in lost), None)
 
 
@@ -93,9 +98,15 @@ def idempotent(rules: RuleSet, after: Sentence) -> str | None:
         rules.run(again)
     except SentenceError as error:
         return f"a second run fails: {error.cause}"
-    if again.edits == after.edits or again.words() == after.words():
+    if after.is_deleted() or again.edits == after.edits or _written(again) == _written(after):
         return None
+    if again.words() == after.words():
+        return "a second run changes the result again, though not its words"
     return f'a second run changes the result again, to "{" ".join(word.form for word in again.words())}"'
+
+
+def _written(sentence: Sentence) -> list[bytes]:
+    return list(map(write_sentence, results(sentence)))
 
 
 PROMISED: dict[str, Callable[[Sentence, Sentence], str | None]] = {

@@ -7,7 +7,7 @@ from functools import cached_property
 from random import Random
 
 from treerewrite.authoring.explaining.near_misses import Miss, nearest_misses
-from treerewrite.authoring.probes import alone
+from treerewrite.authoring.probes import alone, without_chance
 from treerewrite.authoring.testing.corpus_check import CorpusTrial, try_corpus
 from treerewrite.authoring.testing.examples import ExampleResult, examples_of, templates_with_examples
 from treerewrite.authoring.testing.generator import Grower
@@ -100,6 +100,7 @@ def run_suite(
     progress: Callable[[int], None] | None = None,
 ) -> SuiteResult:
     """With `trees=0`, only the examples run. Pass `whole_file=False` if `rules` are only some of a file's."""
+    rules = without_chance(rules)
     if not whole_file:
         rules = RuleSet(replace(rules.file, examples=(), promises=()))
     file = rules.file

@@ -11,7 +11,6 @@ from mypy_extensions import i64
 from treerewrite.measures.shapes import Shape
 from treerewrite.trees.fields import nfc
 from treerewrite.trees.layout import DEPREL, DEPS, FORM, LEMMA
-from treerewrite.trees.numbering import Numbering
 from treerewrite.trees.scanning import TAB, copy
 from treerewrite.trees.sentence import Sentence
 from treerewrite.trees.tokens import token_form, whole_tokens
@@ -109,12 +108,12 @@ def _annotation(sentence: Sentence, order: vec[i64]) -> bytes:
         for word in order:
             copy(out, cells.block, cells.start(word, LEMMA), cells.end(word, DEPS) + 1)
         return out.getvalue()
-    graph, numbering = sentence.graph(), Numbering(sentence.tree, sentence.size, sentence.empty_nodes)
+    graph, numbering = sentence.graph(), sentence.numbering()
     for word in order:
         for column in range(LEMMA, DEPS):
             cells.write(out, word, column)
             out.append(TAB)
-        if graph.exists and graph.is_stale(word, numbering):
+        if graph.is_stale(word, numbering):
             graph.write(out, word, numbering)
         else:
             cells.write_given(out, word, DEPS)

@@ -1,0 +1,46 @@
+"""The names `sentence` and `document`, and rules that are about nothing else."""
+
+from dataclasses import fields, replace
+from typing import Any
+
+from treerewrite.language import syntax as ast
+from treerewrite.language.diagnostics import Remarks
+from treerewrite.language.values import SUBJECTS, word_field
+
+
+def with_subjects_settled(rule: ast.Rule, remarks: Remarks) -> ast.Rule:
+    """Only when its templates are read in is it known which names a rule gives to words."""
+    lines = list(ast.all_lines(rule.pattern))
+    named = {line.name for line in lines} | {a.word for a in rule.actions if isinstance(a, ast.Add)}
+    if taken := named.intersection(SUBJECTS):
+        pattern, actions = _as_words((rule.pattern, rule.actions), taken, remarks)
+        return replace(rule, pattern=pattern, actions=actions)
+    has_template = any(isinstance(line, ast.Match) for line in rule.pattern)
+    is_about_sentence = all(isinstance(action, ast.SentenceAction) for action in rule.actions)
+    if (
+        (lines or rule.actions)
+        and is_about_sentence
+        and not (has_template or any(x.names_a_node for x in lines))
+    ):
+        once = ast.Line("head", extremes=(ast.Extreme(last=False, at=rule.at),), at=rule.at)
+        return replace(rule, pattern=(once, *rule.pattern))
+    return rule
+
+
+def _as_words(node: Any, names: set[str | None], remarks: Remarks) -> Any:
+    if isinstance(node, tuple):
+        return tuple(_as_words(each, names, remarks) for each in node)
+    if not isinstance(node, ast.Node):
+        return node
+    parts = {f.name: _as_words(getattr(node, f.name), names, remarks) for f in fields(node) if f.compare}
+    node = replace(node, **parts)
+    if isinstance(node, ast.CommentValue) and node.subject in names:
+        return ast.Copy(node.subject, word_field(node.field.name, node.field.at, remarks), at=node.at)
+    if not isinstance(node, ast.SentenceAction) or node.subject not in names:
+        return node
+    if node.verb == "change":
+        settings = (replace(s, field=word_field(s.field.name, s.at, remarks)) for s in node.settings)
+        return ast.Change(node.subject, tuple(settings), node.head, at=node.at)
+    if node.verb == "delete":
+        return ast.Delete(node.subject, at=node.at)
+    return ast.Unlink(node.subject, at=node.at) if node.verb == "unlink" else node

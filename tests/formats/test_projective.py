@@ -68,6 +68,10 @@ def test_a_word_is_not_attached_in_another_clause(cli):
     assert brief(cli("deprojectivise", input=conllu(parsed)).out) == parsed.replace("↑obj", "")
 
 
+def test_a_count_that_is_too_high_takes_the_last_that_fits():
+    assert lower([3, 3, 0, 3], ["obl", "obl", "root", "acl↑obl↑5"])[0] == [3, 3, 0, 2]
+
+
 @given(trees(labels=["a", "b", "b↓", "a↑", "b↑a", "a↑b↓", "a↑b↑2"]))
 def test_a_word_only_goes_down_from_its_head(tree):
     lowered = lower(*tree)[0]

@@ -83,11 +83,16 @@ def lower(heads: list[int], deprels: list[str]) -> Arcs:
         ends.reverse()
         candidates = _Candidates(lifted, tree, word, codes, code_of.get(wanted, -1))
         to_pass = int(count[:9]) - 1 if count.isdecimal() else 0
+        # A count that is too high still tells the relation, so the last word with that will do.
+        head: i64 = 0
         while other := ends.pop() if ends else candidates.next_word() if wanted else 0:
             to_pass -= 1
-            if to_pass < 0 and not tree.is_below(other, word):
-                tree.attach(word, other)
-                break
+            if not tree.is_below(other, word):
+                head = other
+                if to_pass < 0:
+                    break
+        if head:
+            tree.attach(word, head)
     return list(tree.heads[1:]), plain[1:]
 
 

@@ -107,24 +107,14 @@ def attachment(parts: Sequence[Stretch]) -> Attachment:
 def tallies(parts: Sequence[Stretch]) -> dict[str, Tally]:
     """The counts behind each metric, by its name."""
     judge = Judge()
-    tokens = sentences = 0
-    for gold, system in _runs(parts):
-        if _same_words(gold, system):
-            judge.add(gold, system, None)
-            tokens += gold[0].token_count()
-            sentences += 1
-        else:
-            judge.add(gold, system, list(_align(_spans(gold), _spans(system))))
-            tokens += len(_token_places(gold) & _token_places(system))
-            sentences += len(_places(map(Parse.text, gold)) & _places(map(Parse.text, system)))
-    all_gold, all_system = ([parse for part in parts for parse in part[side]] for side in (0, 1))
-    return {
-        "tokens": Tally(
-            tokens, sum(map(Parse.token_count, all_gold)), sum(map(Parse.token_count, all_system))
-        ),
-        "sentences": Tally(sentences, len(all_gold), len(all_system)),
-        **{name: Tally(*counts) for name, counts in judge.counts().items()},
-    }
+    for gold, system, same_words in _runs(parts):
+        if same_words:
+            judge.add_same_words(gold[0], system[0])
+            continue
+        tokens = _token_places(gold) & _token_places(system)
+        sentences = _places(map(Parse.text, gold)) & _places(map(Parse.text, system))
+        judge.add(gold, system, list(_align(_spans(gold), _spans(system))), len(tokens), len(sentences))
+    return {name: Tally(*counts) for name, counts in judge.counts().items()}
 
 
 def _places(pieces: Iterable[str]) -> set[tuple[int, int]]:
@@ -136,25 +126,25 @@ def _token_places(parses: Sequence[Parse]) -> set[tuple[int, int]]:
     return _places(form for parse in parses for form in parse.token_forms())
 
 
-def _same_words(gold: Sequence[Parse], system: Sequence[Parse]) -> bool:
-    return len(gold) == len(system) == 1 and gold[0].has_words_of(system[0])
-
-
-def _runs(parts: Sequence[Stretch]) -> Iterator[Stretch]:
-    """Join stretches up to the next that has the same words on both sides.
+def _runs(parts: Sequence[Stretch]) -> Iterator[tuple[Sequence[Parse], Sequence[Parse], bool]]:
+    """Join stretches up to the next that has the same words on both sides. Say if that one is all.
 
     The official scorer carries words that are left over into a multiword token of the next sentence.
     """
-    gold: list[Parse] = []
-    system: list[Parse] = []
-    for part in parts:
-        gold += part[0]
-        system += part[1]
-        if _same_words(*part):
-            yield gold, system
-            gold, system = [], []
-    if gold:
-        yield gold, system
+    gold_run: list[Parse] = []
+    system_run: list[Parse] = []
+    for gold, system in parts:
+        same_words = len(gold) == len(system) == 1 and gold[0].has_words_of(system[0])
+        if same_words and not gold_run:
+            yield gold, system, True
+            continue
+        gold_run += gold
+        system_run += system
+        if same_words:
+            yield gold_run, system_run, False
+            gold_run, system_run = [], []
+    if gold_run:
+        yield gold_run, system_run, False
 
 
 def _spans(sentences: Sequence[Parse]) -> list[Span]:

@@ -5,9 +5,8 @@ from typing import Final, final
 
 from librt.strings import read_i64_le
 from librt.vecs import append, vec
-from mypy_extensions import i64
+from mypy_extensions import i64, u8
 
-from treerewrite.interrupts import poll
 from treerewrite.measures.scoring.parses import ANNOTATED, Parse
 from treerewrite.trees.fields import universal
 from treerewrite.trees.layout import DEPREL, DEPS, FEATS, LEMMA, UPOS, XPOS
@@ -27,7 +26,7 @@ SCORED_FEATURES: Final = frozenset([
 ])  # fmt: skip
 """The features that were universal at the time of the CoNLL 2018 shared task."""
 
-UNALIGNED: Final = -1
+_UNALIGNED: Final = -1
 _OTHER: Final = 0
 _CONTENT: Final = 1
 _FUNCTION: Final = 2
@@ -71,13 +70,17 @@ class _Labels:
 class _Side:
     """The words of some sentences, numbered from 1 through them all. 0 is above each root."""
 
-    def __init__(self, parses: Sequence[Parse], labels: _Labels) -> None:
+    def __init__(self, parses: list[Parse], labels: _Labels) -> None:
         size: i64 = 0
+        self.tokens: i64 = 0
         for parse in parses:
             size += len(parse.heads)
+            self.tokens += parse.token_count()
         self.size: Final = size
+        self.sentences: Final[i64] = len(parses)
         self.data: Final = b"".join([parse.annotation for parse in parses])
-        self._starts: Final = _cell_starts(self.data, size * ANNOTATED)
+        self.starts: Final = _cell_starts(self.data, size * ANNOTATED)
+        """Where each cell starts in `data`. `_cell` gives the index."""
         self.heads: Final = vec[i64]([0] * (size + 1))
         self.relations: Final = vec[i64]([0] * (size + 1))
         self.function_words: Final = vec[i64]([0] * (size + 1))
@@ -87,71 +90,97 @@ class _Side:
         """A word's enhanced edges stand in the next two lists from where the last word's end up to here."""
         self.edge_heads = vec[i64]()
         self.edge_relations = vec[i64]()
-        word: i64 = 0
+        words_before: i64 = 0
         for parse in parses:
-            words_before = word
-            for head in parse.heads:
-                word += 1
-                self._read_arc(word, words_before + head if head else 0, labels)
-                if not self.is_blank(word, DEPS):
-                    self._read_edges(word, words_before, len(parse.heads), labels)
-                self.edge_ends[word] = len(self.edge_heads)
-
-    def start(self, word: i64, column: i64) -> i64:
-        return self._starts[(word - 1) * ANNOTATED + column - LEMMA]
-
-    def end(self, word: i64, column: i64) -> i64:
-        return self.start(word, column + 1) - 1
-
-    def is_blank(self, word: i64, column: i64) -> bool:
-        start = self.start(word, column)
-        return self.data[start] == UNDERSCORE and self.data[start + 1] == TAB
+            self._read_arcs(parse.heads, words_before, labels)
+            self._read_edges(len(parse.heads), words_before, labels)
+            words_before += len(parse.heads)
 
     def bundle_core(self, word: i64, labels: _Labels) -> i64:
-        return labels.bundle_core(self.data, self.start(word, FEATS), self.end(word, FEATS))
+        cell = _cell(word, FEATS)
+        return labels.bundle_core(self.data, self.starts[cell], self.starts[cell + 1] - 1)
 
-    def _read_arc(self, word: i64, head: i64, labels: _Labels) -> None:
-        relation = labels.relation(self.data, self.start(word, DEPREL), self.end(word, DEPREL))
-        self.heads[word], self.relations[word] = head, relation
-        kind = labels.relation_kinds[relation]
-        if kind == _CONTENT:
-            self.content_words += 1
-        elif kind == _FUNCTION:
-            self.function_words[head] += 1
+    def _read_arcs(self, heads: vec[i64], words_before: i64, labels: _Labels) -> None:
+        data, starts, word = self.data, self.starts, words_before
+        for number in heads:
+            word += 1
+            head, cell = words_before + number if number else 0, _cell(word, DEPREL)
+            relation = labels.relation(data, starts[cell], starts[cell + 1] - 1)
+            self.heads[word], self.relations[word] = head, relation
+            kind = labels.relation_kinds[relation]
+            self.content_words += kind == _CONTENT
+            self.function_words[head] += kind == _FUNCTION
 
-    def _read_edges(self, word: i64, words_before: i64, sentence_size: i64, labels: _Labels) -> None:
+    def _read_edges(self, size: i64, words_before: i64, labels: _Labels) -> None:
         """An edge from an empty node, such as `8.1:obj`, has no word to align, and does not count."""
-        data, at, end = self.data, self.start(word, DEPS), self.end(word, DEPS)
-        while at < end:
-            item_end = find(data, BAR, at, end)
-            colon = find(data, COLON, at, item_end)
-            head = read_number(data, at, colon)
-            if head != NOT_A_NUMBER and colon < item_end and head <= sentence_size:
-                self.edge_heads = append(self.edge_heads, words_before + head if head else 0)
-                self.edge_relations = append(self.edge_relations, labels.relation(data, colon + 1, item_end))
-            at = item_end + 1
+        data, starts = self.data, self.starts
+        for word in range(words_before + 1, words_before + size + 1):
+            cell = _cell(word, DEPS)
+            at, end = starts[cell], starts[cell + 1] - 1
+            while at + 1 < end:
+                item_end = find(data, BAR, at, end)
+                colon = find(data, COLON, at, item_end)
+                head = read_number(data, at, colon)
+                if head != NOT_A_NUMBER and colon < item_end and head <= size:
+                    relation = labels.relation(data, colon + 1, item_end)
+                    self.edge_heads = append(self.edge_heads, words_before + head if head else 0)
+                    self.edge_relations = append(self.edge_relations, relation)
+                at = item_end + 1
+            self.edge_ends[word] = len(self.edge_heads)
+
+
+def _cell(word: i64, column: i64) -> i64:
+    return (word - 1) * ANNOTATED + column - LEMMA
 
 
 def _cell_starts(data: bytes, cells: i64) -> vec[i64]:
     starts = vec[i64]([0] * (cells + 1))
+    cell: i64 = 1
     at: i64 = 0
-    for cell in range(1, cells + 1):
-        while data[at] != TAB:
-            at += 1
-        at += 1
+    # Cells are short and uneven, so writing at every byte is quicker than a branch at each tab.
+    for byte in vec[u8](data):
+        at += 1  # noqa: SIM113
         starts[cell] = at
+        cell += byte == TAB
     return starts
 
 
-def _same_cell(gold: _Side, g: i64, system: _Side, s: i64, column: i64) -> bool:
-    at, other, end = gold.start(g, column), system.start(s, column), gold.end(g, column)
-    if end - at != system.end(s, column) - other:
+def _same_cells(gold: _Side, g: i64, system: _Side, s: i64, first: i64, last: i64) -> bool:
+    """Whether two words have the same in all columns from `first` to `last`."""
+    at, end = gold.starts[_cell(g, first)], gold.starts[_cell(g, last + 1)]
+    other, other_end = system.starts[_cell(s, first)], system.starts[_cell(s, last + 1)]
+    if end - at != other_end - other:
         return False
-    while at + 8 <= end and read_i64_le(gold.data, at) == read_i64_le(system.data, other):
+    data, other_data = gold.data, system.data
+    while at + 8 <= end and read_i64_le(data, at) == read_i64_le(other_data, other):
         at, other = at + 8, other + 8
-    while at < end and gold.data[at] == system.data[other]:
+    while at < end and data[at] == other_data[other]:
         at, other = at + 1, other + 1
     return at == end
+
+
+def _has_no_lemma(side: _Side, word: i64) -> bool:
+    start = side.starts[_cell(word, LEMMA)]
+    return side.data[start] == UNDERSCORE and side.data[start + 1] == TAB
+
+
+@final
+class _Sizes:
+    """How many items of each kind the gold standard has, or the system."""
+
+    def __init__(self) -> None:
+        self.sentences: i64 = 0
+        self.tokens: i64 = 0
+        self.words: i64 = 0
+        self.content_words: i64 = 0
+        self.edges: i64 = 0
+
+    def add(self, side: _Side) -> None:
+        self.sentences += side.sentences
+        self.tokens += side.tokens
+        self.words += side.size
+        self.content_words += side.content_words
+        self.edges += len(side.edge_heads)
 
 
 @final
@@ -160,12 +189,10 @@ class Judge:
 
     def __init__(self) -> None:
         self._labels: Final = _Labels()
-        self._gold_words: i64 = 0
-        self._system_words: i64 = 0
-        self._gold_content: i64 = 0
-        self._system_content: i64 = 0
-        self._gold_edges: i64 = 0
-        self._system_edges: i64 = 0
+        self._gold: Final = _Sizes()
+        self._system: Final = _Sizes()
+        self._tokens: i64 = 0
+        self._sentences: i64 = 0
         self._words: i64 = 0
         self._upos: i64 = 0
         self._xpos: i64 = 0
@@ -183,10 +210,13 @@ class Judge:
 
     def counts(self) -> dict[str, tuple[int, int, int]]:
         """For each metric: the right items, those of the gold standard, and those of the system."""
-        words = self._gold_words, self._system_words
-        content = self._gold_content, self._system_content
-        edges = self._gold_edges, self._system_edges
+        gold, system = self._gold, self._system
+        words = gold.words, system.words
+        content = gold.content_words, system.content_words
+        edges = gold.edges, system.edges
         return {
+            "tokens": (self._tokens, gold.tokens, system.tokens),
+            "sentences": (self._sentences, gold.sentences, system.sentences),
             "words": (self._words, *words),
             "upos": (self._upos, *words),
             "xpos": (self._xpos, *words),
@@ -203,29 +233,39 @@ class Judge:
             "eulas": (self._eulas, *edges),
         }
 
+    def add_same_words(self, gold: Parse, system: Parse) -> None:
+        """Two analyses of one sentence that have the same tokens and words."""
+        gold_side = system_side = _Side([gold], self._labels)
+        if gold.annotation != system.annotation or not gold.has_heads_of(system):
+            system_side = _Side([system], self._labels)
+        to_gold = vec[i64]([0] * (gold_side.size + 1))
+        for word in range(len(to_gold)):
+            to_gold[word] = word
+        self._tokens += gold_side.tokens
+        self._sentences += 1
+        self._judge(gold_side, system_side, to_gold)
+
     def add(
         self,
-        gold_parses: Sequence[Parse],
-        system_parses: Sequence[Parse],
-        pairs: list[tuple[int, int]] | None,
+        gold: Sequence[Parse],
+        system: Sequence[Parse],
+        pairs: list[tuple[int, int]],
+        shared_tokens: int,
+        shared_sentences: int,
     ) -> None:
-        """`pairs` are the gold and system words that align, from 0. None says that all do, one to one."""
-        poll()
-        gold, system = _Side(gold_parses, self._labels), _Side(system_parses, self._labels)
-        self._gold_words += gold.size
-        self._system_words += system.size
-        self._gold_content += gold.content_words
-        self._system_content += system.content_words
-        self._gold_edges += len(gold.edge_heads)
-        self._system_edges += len(system.edge_heads)
-        to_gold = vec[i64]([UNALIGNED] * (system.size + 1))
+        """Two analyses of one text. `pairs` are the gold and system words that align, from 0."""
+        gold_side, system_side = _Side(list(gold), self._labels), _Side(list(system), self._labels)
+        to_gold = vec[i64]([_UNALIGNED] * (system_side.size + 1))
         to_gold[0] = 0
-        if pairs is None:
-            for word in range(1, system.size + 1):
-                to_gold[word] = word
-        else:
-            for in_gold, in_system in pairs:
-                to_gold[in_system + 1] = in_gold + 1
+        for in_gold, in_system in pairs:
+            to_gold[in_system + 1] = in_gold + 1
+        self._tokens += shared_tokens
+        self._sentences += shared_sentences
+        self._judge(gold_side, system_side, to_gold)
+
+    def _judge(self, gold: _Side, system: _Side, to_gold: vec[i64]) -> None:
+        self._gold.add(gold)
+        self._system.add(system)
         self._judge_words(gold, system, to_gold)
         if len(gold.edge_heads):
             self._judge_edges(gold, system, to_gold)
@@ -237,13 +277,14 @@ class Judge:
         right_function_words = vec[i64]([0] * (gold.size + 1))
         for s in range(1, system.size + 1):
             g = to_gold[s]
-            if g == UNALIGNED:
+            if g == _UNALIGNED:
                 continue
-            upos = _same_cell(gold, g, system, s, UPOS)
-            xpos = _same_cell(gold, g, system, s, XPOS)
-            feats = _same_cell(gold, g, system, s, FEATS)
-            feats = feats or gold.bundle_core(g, labels) == system.bundle_core(s, labels)
-            lemma = _same_cell(gold, g, system, s, LEMMA) or gold.is_blank(g, LEMMA)
+            upos = xpos = feats = lemma = True
+            if gold is not system and not _same_cells(gold, g, system, s, LEMMA, FEATS):
+                upos = _same_cells(gold, g, system, s, UPOS, UPOS)
+                xpos = _same_cells(gold, g, system, s, XPOS, XPOS)
+                feats = gold.bundle_core(g, labels) == system.bundle_core(s, labels)
+                lemma = _same_cells(gold, g, system, s, LEMMA, LEMMA) or _has_no_lemma(gold, g)
             self._words += 1
             self._upos += upos
             self._xpos += xpos
@@ -275,7 +316,7 @@ class Judge:
         cores = self._labels.relation_cores
         for s in range(1, system.size + 1):
             g = to_gold[s]
-            if g == UNALIGNED:
+            if g == _UNALIGNED:
                 continue
             for edge in range(system.edge_ends[s - 1], system.edge_ends[s]):
                 head, relation = to_gold[system.edge_heads[edge]], system.edge_relations[edge]

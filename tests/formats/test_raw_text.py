@@ -61,6 +61,11 @@ def test_workers_and_several_files_keep_the_lines_in_order(model, tmp_path):
     ]
 
 
+def test_colour_codes_are_no_words(model):
+    (tree,) = Parser(model).parse("The \x1b[01;31m\x1b[Kcat\x1b[m\x1b[Ks sleep")
+    assert tree.comment("text") == "The cats sleep"
+
+
 def test_tokenised_text_keeps_its_words(model):
     (tree,) = Parser(model, Reading(tokenised=True)).parse("It sleeps. Yes, x")
     assert tree.form[1:] == ["It", "sleeps.", "Yes,", "x"]

@@ -57,6 +57,13 @@ def test_reading_alignments(tmp_path):
     assert read_alignments(tmp_path / "x") == [[(0, 1), (1, 0)], [], [(1, 1), (2, 3)]]
 
 
+def test_alignments_as_powershell_saves_them(tmp_path):
+    (tmp_path / "x").write_text("0-0 1-1\n", encoding="utf-16")
+    with pytest.raises(DataError, match="x:1: the links are not in UTF-8"):
+        read_alignments(tmp_path / "x")
+    assert read_alignments(tmp_path / "x", "utf-16") == [[(0, 0), (1, 1)]]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

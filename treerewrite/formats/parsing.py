@@ -21,6 +21,8 @@ from treerewrite.trees.spacing import Spacing
 _BATCH = 32
 """Lines for a worker at a time: about a tenth of a second's work."""
 _GAPS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ufeff]+")
+_COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*[mK]")
+"""What `grep --color` and the like leave in a file. Without its first byte, each would become words."""
 _INNER_SPACE = re.compile("(?:&#32;|&#160;)+")
 """A space inside a word, as `export --to text` writes it."""
 # Hebrew points and accents; Arabic short vowels, shadda, sukun and tatweel.
@@ -98,6 +100,7 @@ class Parser:
             raise TreerewriteError(f"the model {self.path} has no tagger, so it cannot parse raw text")
         parts = []
         for nth, text in enumerate(lines.texts):
+            text = _COLOUR_CODES.sub("", text)
             text = nfc(_GAPS.sub(" ", unvowel(text) if self.reading.unvowel else text).strip())
             try:
                 trees = [self._annotate(tree) for tree in self._tokenise(text)] if text else []

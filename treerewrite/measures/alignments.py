@@ -21,6 +21,8 @@ class _Parsed(dict[str, tuple[int, int]]):
 
     def __missing__(self, text: str) -> tuple[int, int]:
         link = _LINK.fullmatch(text)
+        if "\0" in text or "\N{REPLACEMENT CHARACTER}" in text:
+            raise DataError("the links are not in UTF-8 or ASCII. Save the file as UTF-8")
         if not link:
             raise DataError(f"{text[:40]!r} is not a link. Pharaoh format is pairs such as 0-0 1-2 2-1")
         pair = self[text] = int(link[1]), int(link[2])

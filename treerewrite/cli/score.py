@@ -82,7 +82,7 @@ def command(
     for name, stage in stages.items():
         if stage.mismatch:
             when = f" {name} the rules" if result.before else ""
-            measuring.note(f"all scores but HWCM are undefined{when}: {stage.mismatch}.")
+            options.note(f"all scores but HWCM are undefined{when}: {stage.mismatch}.")
     if as_json:
         options.print_json(result.as_dict())
         return

@@ -3,9 +3,10 @@
 import re
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
+from treerewrite.corpus.screening import screened
 from treerewrite.corpus.sources import PIECE_BYTES, Inputs, Progress, expand, read_pieces, shown
 from treerewrite.errors import DataError, TreerewriteError
 from treerewrite.trees import faults
@@ -18,6 +19,16 @@ MAX_SENTENCE_BYTES = 8 << 20
 
 _UP_TO_LAST_BLANK_LINE = re.compile(rb".*\n[^\S\n]*+\n", re.DOTALL)
 _RETURNS = re.compile(rb"\r\r?\n")
+_ENTITY_DECLARATION = re.compile(rb"#[ \t]*global\.Entity[ \t]*=[ \t]*(\S+)")
+_NEWDOC = re.compile(rb"#(?<![^\n]#)[ \t]*newdoc(?![^\s=])[^\r\n]*")
+
+
+class Document(NamedTuple):
+    """Where a document starts, and its `# newdoc` line. The start of a file needs none."""
+
+    file: str
+    line: int
+    newdoc: bytes
 
 
 class Chunk(NamedTuple):
@@ -27,10 +38,28 @@ class Chunk(NamedTuple):
     line: int
     data: bytes
     layout: Layout
+    document: Document | None = None
+    """The document that is open where `data` starts, if the file has declared entities."""
+    starts_file: bool = False
+    whole_trees: bool = False
+    lenient: bool = False
+    """These two are the reader's."""
+
+    def documents(self) -> list[Document]:
+        """`document`, and those that start in this chunk."""
+        if self.document is None:
+            return []
+        documents, line, at = [self.document], self.line, 0
+        for newdoc in _NEWDOC.finditer(self.data):
+            line, at = line + self.data.count(b"\n", at, newdoc.start()), newdoc.start()
+            documents.append(Document(self.file, line, newdoc[0]))
+        return documents
 
     def reader(self) -> Reader:
         data = _RETURNS.sub(b"\n", self.data) if b"\r" in self.data else self.data
-        return Reader(data, self.layout, self.file, self.line)
+        reader = Reader(data, self.layout, self.file, self.line)
+        reader.whole_trees, reader.lenient = self.whole_trees, self.lenient
+        return reader
 
     def sentences(self) -> list[Sentence]:
         """The trees. Comments that stand by themselves are passed over."""
@@ -42,21 +71,26 @@ def chunk_of(sentence: Sentence) -> Chunk:
     return Chunk(sentence.file, sentence.line, sentence.block + b"\n\n", sentence.layout)
 
 
-def read_chunks(inputs: Inputs, encoding: str = "utf-8", progress: Progress | None = None) -> Iterator[Chunk]:
+def read_chunks(
+    inputs: Inputs, encoding: str = "utf-8", progress: Progress | None = None, whole_trees: bool = False
+) -> Iterator[Chunk]:
     """The chunks of files, folders or standard input ("-"), in order."""
-    names = expand(inputs)
-    return chain.from_iterable(cut(read_pieces(name, encoding, progress), shown(name)) for name in names)
+    files = (cut(read_pieces(name, encoding, progress), shown(name)) for name in expand(inputs))
+    return screened(chain.from_iterable(files), whole_trees)
 
 
 def text_chunks(text: str, name: str = "<text>") -> Iterator[Chunk]:
     """The chunks of CoNLL-U that is already in memory."""
     starts = range(0, len(text), PIECE_BYTES)
-    return cut((text[at : at + PIECE_BYTES].encode(errors="surrogatepass") for at in starts), name)
+    return screened(cut((text[at : at + PIECE_BYTES].encode(errors="surrogatepass") for at in starts), name))
 
 
-def read_sentences(inputs: Inputs, encoding: str = "utf-8") -> Iterator[Sentence]:
+def read_sentences(
+    inputs: Inputs, encoding: str = "utf-8", *, whole_trees: bool = False
+) -> Iterator[Sentence]:
     """The trees of files, folders or standard input, one at a time."""
-    return (s for chunk in read_chunks(inputs, encoding) for s in iter(chunk.reader().read, None) if s.size)
+    chunks = read_chunks(inputs, encoding, None, whole_trees)
+    return (s for chunk in chunks for s in iter(chunk.reader().read, None) if s.size)
 
 
 def parse_text(text: str, name: str = "<text>") -> list[Sentence]:
@@ -79,6 +113,45 @@ def of_one_layout(chunks: Iterable[Chunk]) -> Iterator[Chunk]:
 
 def cut(pieces: Iterable[bytes], file: str) -> Iterator[Chunk]:
     """Regroup the pieces of one file so that each chunk ends with a blank line."""
+    return _with_entity_declarations(_cut_at_blank_lines(pieces, file))
+
+
+def _with_entity_declarations(chunks: Iterable[Chunk]) -> Iterator[Chunk]:
+    """Tell each chunk of one file what `# global.Entity` holds for it, and which document it starts in.
+
+    Files that were joined end to end may declare it anywhere. A chunk is cut where it changes.
+    """
+    declared: Layout | None = None
+    document: Document | None = None
+    for nth, chunk in enumerate(chunks):
+        starts = {0: declared or chunk.layout}
+        for start, attributes in _entity_declarations(chunk.data):
+            if declared is None or attributes != declared.entity_attributes:
+                starts[start] = declared = Layout(chunk.layout.names, attributes)
+        for start, end in pairwise([*starts, len(chunk.data)]):
+            line, layout = chunk.line + chunk.data.count(b"\n", 0, start), starts[start]
+            if layout.entity_attributes:
+                document = document or Document(chunk.file, line, b"")
+            part = Chunk(chunk.file, line, chunk.data[start:end], layout, document, not (nth or start))
+            yield part
+            if document:
+                document = part.documents()[-1]
+
+
+def _entity_declarations(data: bytes) -> Iterator[tuple[int, tuple[str, ...]]]:
+    """Where each sentence that has one starts, and the attributes that it lists."""
+    at = 0
+    while (at := data.find(b"global.Entity", at + 1)) >= 0:
+        line_start = data.rfind(b"\n", 0, at) + 1
+        if declaration := _ENTITY_DECLARATION.match(data, line_start):
+            while (
+                line_start and data[(above := data.rfind(b"\n", 0, line_start - 1) + 1) : line_start].strip()
+            ):
+                line_start = above
+            yield line_start, tuple(declaration[1].decode(errors="replace").split("-"))
+
+
+def _cut_at_blank_lines(pieces: Iterable[bytes], file: str) -> Iterator[Chunk]:
     line, rest, layout = 1, b"", None
     try:
         for piece in chain(pieces, [b"\n\n"]):

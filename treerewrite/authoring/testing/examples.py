@@ -14,6 +14,7 @@ from treerewrite.language import syntax as ast
 from treerewrite.language.checker import check_rule
 from treerewrite.language.diagnostics import Remarks
 from treerewrite.language.examples import from_sentence, to_sentence
+from treerewrite.language.spelling import Spelling
 from treerewrite.ruleset import RuleSet
 from treerewrite.trees import fields
 from treerewrite.trees.sentence import Sentence
@@ -58,10 +59,11 @@ def run_examples(rules: RuleSet) -> list[ExampleResult]:
 
 def templates_with_examples(file: ast.RuleFile) -> Iterator[ast.Rule]:
     """Leaves out an imported template that needs word lists which this file does not supply."""
+    spelling = Spelling(file)
     for template in file.templates.values():
         if template.examples:
             remarks = Remarks()
-            check_rule(template, file, remarks)
+            check_rule(template, file, spelling, remarks)
             try:
                 remarks.finish()
             except RuleError:
@@ -128,7 +130,8 @@ def _difference(example: ast.Example, after: Sentence, file: ast.RuleFile) -> st
     for nth, (want, word) in enumerate(zip(wanted, words, strict=True), 1):
         place = f"'{word.form}' (word {nth} of the result)"
         if word.head != want.head:
-            return f"{place} has the head {word.head}, not {want.head}"
+            has, other = ("_" if head is None else str(head) for head in (word.head, want.head))
+            return f"{place} has the head {has}, not {other}"
         compared = [ast.Field("column", "deprel"), ast.Field("column", "upos")]
         for field in compared + [setting.field for setting in want.settings]:
             got, due = read(after, after.order[nth - 1], field), read(model, nth, field)

@@ -14,7 +14,7 @@ from treerewrite.trees.layout import DEPREL, DEPS, FORM, LEMMA, MISC
 from treerewrite.trees.numbering import Numbering
 from treerewrite.trees.scanning import NEWLINE, TAB, copy, find, stands_at
 from treerewrite.trees.sentence import Sentence
-from treerewrite.trees.spacing import whole_tokens
+from treerewrite.trees.tokens import token_form, whole_tokens
 
 ANNOTATED: Final = 7
 """How many cells a word has in `Parse.annotation`."""
@@ -141,7 +141,7 @@ def _as_edited(sentence: Sentence) -> Parse:
             cells.write_given(annotation, word, DEPS)
         annotation.append(TAB)
     tokens: list[tuple[int, int, str]] = [
-        (numbers[token.first], numbers[token.last], cells.peek(token.node, FORM))
+        (numbers[token.first], numbers[token.last], token_form(sentence, token))
         for token in whole_tokens(sentence)
     ]
     spelt = forms.getvalue()

@@ -47,7 +47,7 @@ class Chunk(NamedTuple):
             return []
         documents, line, at = [self.document], self.line, 0
         for newdoc in _NEWDOC.finditer(self.data):
-            line, at = line + self.data.count(b"\n", at, newdoc.start()), newdoc.start()
+            line, at = line + count_lines(self.data[at : newdoc.start()]), newdoc.start()
             documents.append(Document(self.file, line, newdoc[0]))
         return documents
 

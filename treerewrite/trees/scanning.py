@@ -4,7 +4,7 @@ from typing import Final
 
 from librt.strings import BytesWriter, read_i64_le, write_i64_le
 from librt.vecs import vec
-from mypy_extensions import i64, u8
+from mypy_extensions import i32, i64, u8
 
 TAB: Final = 0x09
 NEWLINE: Final = 0x0A
@@ -67,11 +67,11 @@ def copy(out: BytesWriter, data: bytes, start: i64, end: i64) -> None:
 
 def count_lines(data: bytes) -> i64:
     """Twice as fast as `bytes.count`, as the C compiler vectorises it."""
-    count: i64 = 0
+    count: i32 = 0  # Twice as many of these fit in a register.
     for byte in vec[u8](data):
         if byte == NEWLINE:
             count += 1
-    return count
+    return i64(count)
 
 
 def stands_at(data: bytes, at: i64, end: i64, wanted: bytes) -> bool:

@@ -88,9 +88,9 @@ def test_a_killed_worker_stops_the_run(here):
 
 
 def test_a_busy_worker_ends_with_its_parent(here):
-    (here / "r.rules").write_text("rule endless { head x [form=/(a+)+b/] }")
+    (here / "r.rules").write_text(r"rule endless { head x [form=/(a|aa)+\d/] }")
     (here / "in.conllu").write_bytes(conllu("a" * 60 + "/X/0/root").encode() * 9000)
-    process = start("in.conllu", "--jobs", "2")
+    process = start("in.conllu", "--jobs", "2", "--on-error", "keep")
     until(lambda: any(child.cpu_times().user > 0.5 for child in psutil.Process(process.pid).children()))
     workers = psutil.Process(process.pid).children()
     process.kill()

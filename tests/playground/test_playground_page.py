@@ -163,7 +163,7 @@ def test_a_draft_survives_a_reload_and_never_replaces_an_outside_change(play, pa
 
 
 def test_a_runaway_is_cut_off_and_the_page_goes_on(page, opened):
-    opened("rule slow {\n head x [form=/(a+)+b/]\n}")
+    opened("rule slow {\n head x [form=/(a|aa)+\\d/]\n}")
     expect(page.locator("#problems")).to_contain_text(re.compile("sentence long, rule 'slow'.*cut off"))
     put(page, SWAP)
     expect(page.locator("#totals")).to_have_text("1 of 5 sentences change")

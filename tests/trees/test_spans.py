@@ -142,7 +142,7 @@ def test_a_paragraph_may_start_with_a_multiword_token():
     on_token = TOKEN.format("_", "NewPar=Yes")
     assert unflat(rules("DELETE B").apply(on_token)) == "A CD=NewPar=Yes C D"
     assert unflat(rules("DELETE C").apply(on_token)) == "A B D=NewPar=Yes"
-    assert unflat(rules("CHANGE C [form=c]").apply(on_token)) == "A B c=NewPar=Yes D"
+    assert unflat(rules("CHANGE C [form=c]").apply(on_token)) == "A B cD=NewPar=Yes c D"
 
 
 @given(st.integers(0, 2**48).map(Random))

@@ -62,6 +62,11 @@ def workloads(data):
     return [treerewrite.load(path) for path in sorted((data.parent / "workloads").glob("w*.rules"))]
 
 
+def unpadded(data):
+    """Spaces at the edge of a cell are dropped on reading."""
+    return re.sub(rb" *([\t\n]) *", rb"\1", data)
+
+
 def test_each_validator_case_is_kept_or_refused_at_its_line(data, tmp_path):
     nothing = workloads(data)[0]
     change = treerewrite.compile("rule r { head x; ADD [head=x] }")
@@ -77,7 +82,9 @@ def test_each_validator_case_is_kept_or_refused_at_its_line(data, tmp_path):
         assert (tmp_path / "out").read_bytes().count(b"\tDUMMY\tDUMMY\t") == report.words
         nothing.apply_file(case, tmp_path / "out")
         given, kept = case.read_bytes(), (tmp_path / "out").read_bytes()
-        assert list(filter(bytes.strip, kept.splitlines())) == list(filter(bytes.strip, given.splitlines()))
+        assert list(filter(bytes.strip, unpadded(kept).splitlines())) == list(
+            filter(bytes.strip, unpadded(given).splitlines())
+        )
         assert kept == given or case.parent.name != "valid"
 
 

@@ -125,8 +125,8 @@ def test_both_ways(ud, sud):
 
 
 @pytest.mark.parametrize("name", ["ud2sud", "sud2ud"])
-def test_check_questions_nothing_but_the_feature_shared(name):
-    assert [found for found in lint(load(name)) if "'Shared'" not in found.message] == []
+def test_check_questions_nothing(name):
+    assert lint(load(name)) == []
 
 
 @pytest.mark.parametrize("rule", ["marker_heads_clause", "content_word_heads"])

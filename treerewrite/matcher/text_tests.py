@@ -63,7 +63,7 @@ class Regex(Part):
             shown = text if len(text) <= 40 else text[:40] + "…"
             raise EditError(
                 f"the regular expression /{self.pattern}/ was cut off after {REGEX_SECONDS} seconds on "
-                f"'{shown}'. A repeat inside a repeat, as in /(a+)+b/, can take for ever"
+                f"'{shown}'. A repeat that can read the same letters in many ways can take for ever"
             ) from None
 
 

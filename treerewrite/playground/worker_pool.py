@@ -18,7 +18,7 @@ _MEMORY = 4 << 30
 _GLANCE = 0.05
 _PATIENCE = 1
 """An unwanted job may end by itself for so many seconds, as a new process costs about as much."""
-_ADVICE = "A regular expression such as /(a+)+b/, or a pattern with few tests, can take that long"
+_ADVICE = "A tangled regular expression, or a pattern with few tests, can take that long"
 
 
 class Overtime(EditError):

@@ -146,10 +146,6 @@ class Graph:
         if rewired:
             self._connect()
 
-    def ignore_basic_edge(self, word: i64, head: i64, deprel: str) -> None:
-        """Take note of a word's new basic edge, so that no edge follows it."""
-        self._mirrored[word] = Edge(head, deprel)
-
     def _nodes(self) -> vec[i64]:
         """The words top-down, and then the empty nodes."""
         nodes = self._tree.walk()[:]

@@ -164,7 +164,8 @@ class Sentence:
         """The edges of DEPS, in step with the edits so far."""
         if self._graph is None:
             self._graph = Graph(self.cells, self.tree, self.size, self.empty_nodes)
-        self._graph.catch_up(self.revised, self.promotions)
+        if not self.relinked:
+            self._graph.catch_up(self.revised, self.promotions)
         return self._graph
 
     # Fields
@@ -318,7 +319,7 @@ class Sentence:
 
     def relink(self, word: i64, head: i64, deprel: str) -> None:
         """Give a word a head and a relation, unchecked, and leave DEPS as they are."""
-        self.graph().ignore_basic_edge(word, head, deprel)
+        self.graph()  # It follows the edits so far.
         self.relinked = True
         self.cells.set(word, DEPREL, deprel)
         self._attach(word, head)

@@ -37,7 +37,7 @@ OTHER_FEATURES = _table(
     HebExistential Yes; Hyph Yes; InfForm 1 2 3; InflClass; NameType Geo Prs Giv Sur; Negative Neg Pos;
     NounType Clf; NumForm Word Digit Roman; NumValue 1 2 3; PartForm Past Pres; PartType Inf Int Neg;
     Prefix Yes; PrepCase Npr Pre; PunctSide Ini Fin; PunctType Peri Comm Qest; Style Arch Coll Form;
-    Subcat Intr Tran; Variant Short Long; VerbType Aux Cop Mod
+    Shared Yes No; Subcat Intr Tran; Variant Short Long; VerbType Aux Cop Mod
     """
 )
 """Features that many treebanks define for themselves, with some of their values."""

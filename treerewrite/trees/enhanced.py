@@ -206,10 +206,6 @@ class Graph:
                     rewired = True
         self.may_be_cut = self.may_be_cut or rewired
 
-    def ignore_basic_edge(self, word: i64, head: i64, deprel: str) -> None:
-        """Take note of a word's new basic edge, so that no edge follows it."""
-        self._mirrored[word] = Edge(head, deprel)
-
     def _relabel(self, node: i64, edge: Edge, relation: str) -> None:
         if relation != edge.relation:
             self.set_edges(node, [Edge(e.head, relation) if e is edge else e for e in self.edges(node)])

@@ -226,7 +226,8 @@ class Sentence:
         if self._graph is None:
             self._graph = Graph(self.cells, self.tree, self.size, self._given_empty_nodes)
         self._graph.empty_nodes = self.empty_nodes
-        self._graph.catch_up(self.revised, self.promotions)
+        if not self.relinked:
+            self._graph.catch_up(self.revised, self.promotions)
         return self._graph
 
     def numbering(self) -> Numbering:
@@ -450,7 +451,7 @@ class Sentence:
 
     def relink(self, word: i64, head: i64, deprel: str) -> None:
         """Give a word a head and a relation, unchecked, and leave DEPS as they are."""
-        self.graph().ignore_basic_edge(word, head, deprel)
+        self.graph()  # It follows the edits so far.
         self.relinked = True
         self.cells.set(word, DEPREL, deprel)
         self._attach(word, head)

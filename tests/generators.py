@@ -1,16 +1,24 @@
 """Random rule files and random valid sentences, over so few values that rules often match."""
 
 from itertools import count
+from pathlib import Path
 
 TAGS = ["NOUN", "VERB", "PUNCT"]
 RELATIONS = ["nmod", "nmod:poss", "det", "dep"]
 FORMS = ["a", "b", "B", "é"]
-PRELUDE = """import "languages/codes.rules"
+LEXICON = Path(__file__).with_name("lexicon.tsv").as_posix()
+PRELUDE = (
+    f'table LEX from "{LEXICON}" by lemma, upos\n'
+    + """import "languages/codes.rules"
 words SOME { a é }
 table SWAP { a: b, b: a, Nom: Acc }
 template noun { head h [upos=NOUN] }
-template determined { head h; dep [deprel=det] }
+template determined { head h }
+replace template determined { match determined; dep [deprel=det] }
+rule unwanted { head h; CHANGE h [upos=SYM] }
+skip unwanted
 """
+)
 NOTES = ['"A description."', "wals 1A One -> Other", "promise idempotent", "yields noun"]
 NOTES += ['example { a/X/0/root[lemma=b] } becomes "a"', "counterexample { a/X/2/det b/X/0/root }"]
 
@@ -84,19 +92,28 @@ def random_sentence(random, most=7):
     comments = (
         f"# global.Entity = eid-etype-head\n# sent_id = s{random.randint(1, 2)}\n# text = {text.strip()}\n"
     )
+    comments = "# newdoc\n# meta::genre = bio\n" * (random.random() < 0.3) + comments
     return comments + "".join("\t".join(row) + "\n" for row in rows) + "\n"
 
 
-def random_rules(random, most=3):
-    """The text of each step of a rule file that starts with PRELUDE."""
-    steps = [_Rule(random).text(f"r{nth}") for nth in range(random.randint(1, most))]
+def random_rules(random, most=3, beyond=0.0):
+    """The text of each step of a rule file that starts with PRELUDE.
+
+    `beyond` is the share of lines and actions that reach beyond the basic tree or use its rarer tests.
+    """
+    steps = [_Rule(random, beyond).text(f"r{nth}") for nth in range(random.randint(1, most))]
+    if random.random() < beyond / 10:
+        steps.append("rule joining { head [upos=NOUN]; JOIN sentence }")
     return [f"repeat {{ {step} }}" if random.random() < 0.1 else step for step in steps]
 
 
 class _Rule:
-    def __init__(self, random):
-        self.random, self.pick = random, random.choice
+    """`single` and `several` have the names that can be used. Those of tokens are kept apart."""
+
+    def __init__(self, random, beyond):
+        self.random, self.pick, self.beyond = random, random.choice, beyond
         self.fresh = (f"x{nth}" for nth in count())
+        self.tokens, self.by_edge = [], []
 
     def chance(self, share):
         return self.random.random() < share
@@ -110,15 +127,21 @@ class _Rule:
             lines.append(f"{self.pick(['', 'maybe'])} dep g [form=/(?P<letter>[ab])|B/] or [upos=VERB]")
             single.append("g")
         lines += self.lines(single, several, 0, False)
+        if self.chance(self.beyond / 2):
+            single.append(beside := next(self.fresh))
+            lines.append(f"word {beside} right after {self.pick(single[:-1])}")
         for _ in range(self.pick([0, 1, 1, 1, 2, 2, 3])):
-            lines += [self.action(single, several)] if single else []
+            act = self.rarer_action if self.chance(self.beyond) else self.action
+            lines += [act(single, several)] if single else []
         return f"rule {name} {'once' * self.chance(0.15)} {{\n" + "\n".join(lines) + "\n}"
 
     def lines(self, single, several, depth, negated):
         found = []
         for _ in range(self.pick([1, 1, 2] if depth else [0, 1, 1, 2, 2, 3])):
             kind = self.pick(["word"] * 7 + ["no", "no", "either", "sentence"] if depth < 2 else ["word"])
-            if kind == "word":
+            if self.chance(self.beyond):
+                found.append(self.rarer_line(single, several, negated, depth))
+            elif kind == "word":
                 found.append(self.line(single, several, negated, next(self.fresh)))
             elif kind == "no":
                 found.append(f"no {{ {'; '.join(self.lines(list(single), [], depth + 1, True))} }}")
@@ -152,6 +175,114 @@ class _Rule:
             (several if prefix == "every" else single).append(name)
         return text
 
+    def rarer_line(self, single, several, negated, depth):
+        name, other = next(self.fresh), self.pick(single)
+        of, edge = (
+            self.pick(["", f"of {other}"]),
+            self.pick(["", "", "[edge=nmod:*|nsubj]", "[empty]", "[edge!=det, !empty]"]),
+        )
+        prefix = "" if negated else self.pick(["", "", "", "maybe", "every"])
+        match self.pick(["edge"] * 5 + ["token", "token", "place", "place", "place", "count", "sentence"]):
+            case "edge":
+                is_known = not prefix and len(single) > 1 and self.chance(0.2)
+                name = self.pick([each for each in single if each != other]) if is_known else name
+                place = self.pick(["", "", "", self.place([other]), f"right {self.place([other])}"])
+                line = f"{prefix} {self.pick(['edep', 'eparent'])} {name} {edge} {f'of {other}' if is_known else of} {place}"
+                self.by_edge += [name] * (not negated)
+            case "token":
+                self.tokens += [name] * (not negated and prefix != "every")
+                return f"{prefix} token {name} {self.pick(['', '[form=tok]', '[form=/../]', '[!misc.Note]'])} {of}"
+            case "place":
+                nearest = "nearest" * (prefix != "every" and self.chance(0.5))
+                relation = self.pick(["word", "word", "ancestor", "dep", "descendant"])
+                end = f"{self.pick(['first', 'last'])} in {self.pick(['sentence', f'phrase {other}', f'phrase {name}'])}"
+                place = self.pick(["", end, self.place([other]), f"within 2 {self.place([other])}"])
+                line = f"{prefix} {nearest} {relation} {name} {self.brackets([other])} {of * (relation != 'word')} {place}"
+            case "count":
+                counted = self.pick(
+                    [f"dep {self.brackets([])} {of}", f"word {self.brackets([other])}", f"edep {edge} {of}"]
+                )
+                return (
+                    f"count {counted} {self.pick(['=', '!=', '<', '<=', '>', '>='])} {self.pick([0, 1, 2])}"
+                )
+            case "sentence":
+                lines = [
+                    "document [meta::genre=bio]",
+                    "no document [newdoc]",
+                    "sentence [!s_type]",
+                    "sentence [s_type=h.lemma]",
+                ]
+                return self.pick([*lines[: 3 + ("h" in single)], "chance 1", "chance 1", "chance 0"])
+        if name not in single:
+            (several if prefix == "every" else single).append(name)
+        return line
+
+    def rarer_action(self, single, several):
+        word, other = self.pick(single + several), self.pick(single)
+        by_edge = [name for name in self.by_edge if name in single + several]
+        relation = self.pick(
+            ["nsubj", "nmod:of", f"{other}.deprel", *(f"{x}.edge" for x in by_edge if x in single)]
+        )
+        kinds = ["link"] * 3 + [
+            "unlink",
+            "empty",
+            "token",
+            "token",
+            "join",
+            "split",
+            "part",
+            "sentence",
+            "sentence",
+        ]
+        match self.pick(kinds + ["found"] * 6 * bool(by_edge) + ["on token"] * 6 * bool(self.tokens)):
+            case "link" if word != other:
+                return f"LINK {word} [head={other}, edge={relation}]"
+            case "unlink":
+                return f"UNLINK {word} of {other}"
+            case "found":
+                return self.pick(["UNLINK {}", f"CHANGE {{}} [edge={relation}, misc.Note=a]"]).format(
+                    self.pick(by_edge)
+                )
+            case "empty":
+                place = self.pick(["", self.place(single)])
+                single.append(name := next(self.fresh))
+                return f"ADD {name} [empty, form=e, head={other}, edge={relation}] {place}"
+            case "on token":
+                token = self.tokens.pop()
+                return self.pick(
+                    [
+                        f"DELETE {token}",
+                        f"CHANGE {token} [form=ab, misc.Note=t]",
+                        f"CHANGE {other} [lemma={token}.form]",
+                    ]
+                )
+            case "token" if len(single) > 1:
+                return f"TOKEN {self.pick(single[:-1])}, {single[-1]} {self.pick(['', '[form=tok]'])}"
+            case "join" if len(single) > 1:
+                pair = self.random.sample([self.pick(single[:-1]), single[-1]], 2)
+                single.remove(pair[1])
+                return f"JOIN {', '.join(pair)} [form=ab]"
+            case "split":
+                single.append(name := next(self.fresh))
+                side = self.pick([f"[form=b] after {other}", f"[form=a] before {other}"])
+                return f"CHANGE {other} [form=ab]; SPLIT {name} {side}"
+            case "part" if word != "h":
+                (single if word in single else several).remove(word)
+                return f"SPLIT phrase {word} {self.pick(['', '[s_type=frag]'])}"
+        comments = [
+            "s_type=a",
+            "!s_type",
+            "seen",
+            f"s_type={other}.lemma",
+            's_type="{sentence.sent_id}x"',
+            "s_type=document.meta::genre",
+        ]
+        return self.pick(
+            [f"CHANGE sentence [{self.pick(comments)}]"] * 4
+            + ["LINK sentence"] * 3
+            + ["UNLINK sentence", "DELETE sentence"]
+        )
+
     def place(self, names):
         return f"{self.pick(['before', 'after'])} {self.pick(['', 'phrase'])} {self.pick(names)}"
 
@@ -164,6 +295,17 @@ class _Rule:
         tests += [
             f"{field}{self.pick(['=', '!='])}{name}.{field}" for name in names for field in ("Case", "lemma")
         ]
+        if self.chance(self.beyond):
+            tests = [
+                "nonprojective",
+                "!nonprojective",
+                "udeprel=nmod",
+                "!feats",
+                'feats="Case=Nom"',
+                "!column.NER",
+                "lemma=@LEX",
+            ]
+            tests += [f"{field}={name}.{field}" for name in names for field in ("feats", "udeprel")]
         brackets = (
             self.random.sample(tests, self.pick([1, 1, 1, 2])) for _ in range(self.pick([0, 0, 1, 1, 1, 2]))
         )
@@ -178,9 +320,18 @@ class _Rule:
             ["lemma=b", "!lemma", f'lemma="{{{other}.lemma}}s"', f"lemma={other}.form"],
             ["misc.Note=a", "!misc.Note", f"misc.Note={other}.lemma"], ["misc.SpaceAfter=No", "!misc.SpaceAfter"],
         ]  # fmt: skip
+        if self.chance(self.beyond):
+            lookup = f"LEX({other}.lemma, {other}.upos)"
+            choices = [
+                [f"feats={other}.feats", "!feats", 'feats="Number=Sing|Case=Acc"', f"feats+={lookup}.feats"],
+                ["Case+=Nom", "Case-=Acc", f"Case={lookup}.Case"], ["misc.Note+=b", "misc.Note-=a"],
+            ]  # fmt: skip
         choices += [['form="{letter}x"', 'misc.Note=upper("{letter}")']] * 3 * self.has_group
         return list(
-            {s.strip("!").split("=")[0]: s for s in map(self.pick, self.random.sample(choices, 2))}.values()
+            {
+                s.strip("!").split("=")[0].rstrip("+-"): s
+                for s in map(self.pick, self.random.sample(choices, 2))
+            }.values()
         )
 
     def action(self, single, several):
@@ -189,6 +340,8 @@ class _Rule:
             ["change", "change", "attach", "add", "add", "delete", "delete", "promote", "move", "move"]
         )
         settings = self.settings(single)
+        if kind == "change" and self.chance(self.beyond / 4):
+            settings = ["udeprel=det"]
         if kind == "delete":
             (single if word in single else several).remove(word)
             return f"DELETE {phrase} {word}"

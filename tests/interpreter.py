@@ -4,134 +4,97 @@ It shares only the parser with the product.
 """
 
 import re
-import unicodedata
+
+from naive_trees import Node, Refused, Tree, nfc, pairs
 
 from treerewrite.language import syntax as ast
-
-
-class Refused(Exception):
-    """An action or a `repeat` could not finish."""
-
-
-class Word:
-    def __init__(self, form, lemma, upos, xpos="_", feats="_", deprel="dep", misc="_"):
-        self.column = {"form": form, "lemma": lemma, "upos": upos, "xpos": xpos, "deprel": deprel}
-        self.feature, self.misc = pairs(feats), pairs(misc)
-        self.head = None
-
-    def get(self, field):
-        found = getattr(self, field.kind).get(field.name)
-        return found and nfc(found)
-
-    def value(self, field):
-        found = self.get(field)
-        return None if found == "_" and field.kind == "column" and field.name != "form" else found
-
-
-def pairs(field):
-    return {} if field == "_" else dict(item.split("=", 1) for item in field.split("|"))
-
-
-def nfc(text):
-    return unicodedata.normalize("NFC", text)
 
 
 def loose(text):
     return re.sub("[\u064b-\u0652\u0670\u0640`]", "", text.lower())
 
 
-class Tree:
-    def __init__(self, text):
-        lines = text.strip().split("\n")
-        self.comments = dict(line[2:].split(" = ", 1) for line in lines if line.startswith("#"))
-        rows = [line.split("\t") for line in lines if line.split("\t")[0].isdigit()]
-        self.words = [Word(*row[1:6], row[7], row[9]) for row in rows]
-        for word, row in zip(self.words, rows, strict=True):
-            word.head = self.words[int(row[6]) - 1] if row[6] != "0" else None
-        self.altered = False
-        self.most = len(rows) + 8
-        """A tree that outgrows this is given up, as too slow."""
-
-    def summary(self):
-        """All that rules decide: spacing and brackets are the writer's business."""
-        return [
-            (dict(w.column), dict(w.feature), w.misc.get("Note"), w.head and self.words.index(w.head) + 1)
-            for w in self.words
-        ]
-
-    def state(self):
-        return self.summary(), [dict(word.misc) for word in self.words]
-
-    def dependents(self, head):
-        return [word for word in self.words if word.head is head]
-
-    def phrase(self, top):
-        def under(word):
-            return word is not None and (word is top or under(word.head))
-
-        return list(filter(under, self.words))
-
-    def top_down(self):
-        words = self.dependents(None)
-        for word in words:
-            words += self.dependents(word)
-        return words
-
-    def put(self, words, anchors, after):
-        anchors = [word for word in anchors if word not in words]
-        if anchors:
-            self.words = [word for word in self.words if word not in words]
-            at = self.words.index(anchors[-1]) + 1 if after else self.words.index(anchors[0])
-            self.words[at:at] = words
-
-
 def interpret(file, text):
     """The tree after the file's rules, and how often each applied."""
     tree, counts = Tree(text), {}
-    run_steps(file, file.steps, tree, counts)
+    run_file(file, file.steps, tree, counts)
     return tree, counts
+
+
+def run_file(file, steps, tree, counts):
+    """The later rules run on each sentence that is split off, and so does the `repeat` that split it."""
+    for nth, step in enumerate(steps):
+        known = len(tree.parts)
+        run_steps(file, [step], tree, counts)
+        for part in tree.parts[known:]:
+            run_file(file, steps[nth + isinstance(step, ast.Rule) :], part, counts)
 
 
 def run_steps(file, steps, tree, counts):
     for step in steps:
         if isinstance(step, ast.Rule):
             for head in tree.top_down():
-                if head in tree.words:
+                if head in tree.words and not tree.is_deleted:
                     Visit(file, step, tree, head).run(counts)
+            tree.settle()
             continue
         outer, seen = tree.altered, []
         while True:
             tree.altered = False
             run_steps(file, step.steps, tree, counts)
-            if not tree.altered:
+            if not tree.altered or tree.is_deleted:
                 break
             if tree.state() in seen or len(seen) == 99:
                 raise Refused
-            if len(tree.words) > tree.most:
+            if len(tree.nodes()) > tree.most:
                 raise OverflowError
             seen.append(tree.state())
         tree.altered = outer or bool(seen)
 
 
 class Visit:
-    """One rule at one word. A match is a list of (line, word) and (either, alternative) pairs."""
+    """One rule at one word. A match is a list of (line, choice) and (either, alternative) pairs.
+
+    A choice is a node, and the edge that led to it or None. An edge is its head, its dependent and its relation.
+    Among the names, "x.edge" has the edge by which x was found.
+    """
 
     def __init__(self, file, rule, tree, head):
         self.file, self.rule, self.tree, self.head = file, rule, tree, head
 
     def run(self, counts):
+        tree = self.tree
         matches = [m for m in self.choices(self.rule.pattern, [], set()) if self.bind(m) is not None]
         for match in matches[: 1 if self.rule.once else None]:
-            self.names = self.bind(match)
-            if self.names is not None:
-                counts[self.rule.name] = counts.get(self.rule.name, 0) + 1
-                self.capture()
-                for action in self.rule.actions:
-                    before = (self.tree.state(), list(self.tree.words))
-                    self.act(action)
-                    self.tree.altered |= before != (self.tree.state(), self.tree.words)
-                if len(self.tree.words) > self.tree.most:
-                    raise OverflowError
+            self.names = None if tree.is_deleted else self.bind(match)
+            if self.names is None:
+                continue
+            counts[self.rule.name] = counts.get(self.rule.name, 0) + 1
+            self.capture()
+            self.forms = {
+                name: node.column["form"] for name, node in self.names.items() if isinstance(node, Node)
+            }
+            for action in self.rule.actions:
+                before = (tree.state(), tree.nodes())
+                self.act(action)
+                tree.altered |= before != (tree.state(), tree.nodes())
+            if any(line.follows_an_edge for line in ast.all_lines(self.rule.pattern)):
+                tree.settle()
+            if len(tree.nodes()) > tree.most:
+                raise OverflowError
+
+    def candidates(self, line):
+        """All that a line could choose, in order."""
+        tree = self.tree
+        if line.relation == "token":
+            return [(token, None) for token in tree.whole()]
+        if not line.follows_an_edge:
+            return [(word, None) for word in tree.words]
+        nodes, end = tree.nodes(), line.relation == "edep"
+        edges = [(head, node, relation) for node in nodes for head, relation in node.edges if head]
+        return [
+            (edge[end], edge) for edge in sorted(edges, key=lambda edge: (nodes.index(edge[end]), edge[2]))
+        ]
 
     def choices(self, pattern, match, known):
         """Every way to give each required line a word, in order."""
@@ -148,17 +111,22 @@ class Visit:
                     yield from self.choices(rest, way, after)
                 if ways:
                     return
-        elif is_new(line, known) and not line.prefix:
-            for word in self.tree.words:
-                if word is not self.head and all(word is not taken for _, taken in match):
-                    yield from self.choices(rest, [*match, (line, word)], known | {line.name} - {None})
+        elif chooses(line, known) and not line.prefix:
+            for node, edge in self.candidates(line):
+                if edge or node not in self.required(match):
+                    yield from self.choices(
+                        rest, [*match, (line, (node, edge))], known | {line.name} - {None}
+                    )
         else:
             yield from self.choices(rest, match, known | declared(pattern[:1]))
 
+    def required(self, match):
+        """The words that other names must differ from."""
+        return [self.head, *(c[0] for line, c in match if isinstance(line, ast.Line) and not c[1])]
+
     def bind(self, match, upto=None):
         """The names of a match that holds now, or None. With `upto`, only the lines up to that one count."""
-        names, above = {}, [self.head]
-        required = [self.head, *(word for _, word in match)]
+        names, above, taken = {}, [self.head], self.required(match)
 
         def walk(pattern):
             for line in pattern:
@@ -169,26 +137,57 @@ class Visit:
                     if holds is not True or line is upto:
                         return holds and "done"
                 elif isinstance(line, ast.No):
-                    if any(True for _ in self.solutions(line.lines, names, above)):
+                    if not self.allows(line, names, above):
                         return False
                 elif line.prefix:
-                    taken = required + [w for value in names.values() for w in listed(value)]
-                    found = [w for w in self.tree.words if w not in taken and self.fits(line, w, names)]
-                    names[line.name] = found if line.prefix == "every" else next(iter(found), None)
+                    found = self.found(line, names, taken)[: 1 if line.prefix == "maybe" else None]
+                    nodes, edges = list(dict.fromkeys(n for n, _ in found)), [e for _, e in found if e]
+                    if line.prefix == "maybe":
+                        nodes, edges = next(iter(nodes), None), next(iter(edges), None)
+                    names.update({line.name: nodes, f"{line.name}.edge": edges})
+                    taken.extend([] if line.follows_an_edge else listed(nodes))
                 else:
-                    chosen = [word for each, word in match if each is line]
-                    word = chosen[0] if chosen else self.known_word(line, names)
-                    above.extend(chosen)
-                    if not self.fits(line, word, names):
+                    chosen = next((choice for each, choice in match if each is line), None)
+                    if not (chosen in self.found(line, names, above) if chosen else self.holds(line, names)):
                         return False
-                    names[line.name] = word
-                    names.pop(None, None)
+                    names.update(named(line, chosen or (self.known_word(line, names), None)))
+                    above.extend([chosen[0]] if chosen and not chosen[1] else [])
             return True
 
         return names if walk(self.rule.pattern) else None
 
     def known_word(self, line, names):
-        return self.head if line.relation in ("head", "sentence") else names[line.name]
+        return names[line.name] if line.names_a_node and line.relation != "head" else self.head
+
+    def holds(self, line, names):
+        return self.fits(line, self.known_word(line, names), None, names)
+
+    def found(self, line, names, apart):
+        """The choices that fit a line now."""
+        found = [
+            (node, edge)
+            for node, edge in self.candidates(line)
+            if (edge or node not in apart)
+            and names.get(line.name, node) is node
+            and self.fits(line, node, edge, names)
+        ]
+        if not (line.nearest and found):
+            return found
+        tree = self.tree
+        if line.relation == "ancestor":
+            return [min(found, key=lambda choice: len(tree.phrase(choice[0])))]
+        anchor = names[line.places[0].word] if line.places else names[line.of] if line.of else self.head
+        at = (
+            tree.words.index(anchor)
+            if anchor in tree.words
+            else [None, *tree.words].index(anchor.after) - 0.5
+        )
+        return [min(found, key=lambda choice: abs(tree.words.index(choice[0]) - at))]
+
+    def allows(self, no, names, above):
+        if isinstance(no, ast.Count):
+            return no.allows(len(list(self.solutions(no.lines, names, []))))
+        return not any(True for _ in self.solutions(no.lines, names, above))
 
     def solutions(self, pattern, names, above):
         """Every way to match the lines inside a `no`."""
@@ -197,50 +196,80 @@ class Visit:
             return
         line, rest = pattern[0], pattern[1:]
         if isinstance(line, ast.No):
-            ways = [] if any(True for _ in self.solutions(line.lines, names, above)) else [(names, above)]
+            ways = [(names, above)] * self.allows(line, names, above)
         elif isinstance(line, ast.Either):
             unbound = dict.fromkeys(declared([line]))
             each = (list(self.solutions(alternative, names, above)) for alternative in line.alternatives)
             ways = [(unbound | inner, taken) for inner, taken in next(filter(None, each), [])]
-        elif is_new(line, names):
-            words = [word for word in self.tree.words if word not in above and self.fits(line, word, names)]
-            ways = [(names | ({line.name: word} if line.name else {}), [*above, word]) for word in words]
+        elif chooses(line, names):
+            ways = [
+                (names | named(line, c), above + [c[0]] * (not c[1])) for c in self.found(line, names, above)
+            ]
         else:
-            ways = [(names, above)] * self.fits(line, self.known_word(line, names), names)
+            ways = [(names, above)] * self.holds(line, names)
         for way in ways:
             yield from self.solutions(rest, *way)
 
-    def fits(self, line, word, names):
-        tree, names = self.tree, names | {line.name: word}
-        if word not in tree.words or any(names[name] not in tree.words for name in line.mentions()):
+    def fits(self, line, word, edge, names):
+        tree, names = self.tree, names | named(line, (word, edge))
+        if not tree.has(word) or not all(tree.has(names[name]) for name in line.mentions()):
             return False
         base = names[line.of] if line.of else self.head
+        is_word = word in tree.words
         related = {
-            "dep": word.head is base,
+            "dep": is_word and word.head is base,
             "parent": base.head is word,
             "descendant": word is not base and word in tree.phrase(base),
+            "ancestor": word is not base and base in tree.phrase(word),
+            "edep": edge and edge[0] is base,
+            "eparent": edge and edge[1] is base,
+            "token": tree.token_of(base) is word,
+            "chance": line.share == 1,
         }
+        if word in tree.tokens:
+            word.column["form"] = tree.form_of(word)
+        ends = [
+            (tree.phrase(names[end.word]) if end.word else tree.words)[-end.last] for end in line.extremes
+        ]
         return (
-            related.get(line.relation, True)
+            related.get(line.relation, is_word)
+            and all(end is word and is_word for end in ends)
             and all(self.stands(word, place, names[place.word]) for place in line.places)
-            and any(all(self.test(t, word, names) for t in bracket) for bracket in line.brackets or [()])
+            and any(
+                all(self.test(t, word, edge, names) for t in bracket) for bracket in line.brackets or [()]
+            )
         )
 
     def stands(self, word, place, other):
-        span = self.tree.phrase(other) if place.phrase else [other]
+        tree = self.tree
+        span = tree.phrase(other) if place.phrase else [other]
         if place.phrase and word in span:
-            span = [w for w in span if w not in self.tree.phrase(word)]
+            span = [w for w in span if w not in tree.phrase(word)]
         if not span:
             return False
-        index = self.tree.words.index
-        distance = index(word) - index(span[-1]) if place.after else index(span[0]) - index(word)
-        return distance == 1 if place.adjacent else distance > 0
+        nodes = tree.nodes()
+        first, second = map(nodes.index, (span[-1], word) if place.after else (word, span[0]))
+        between = sum(node in tree.words for node in nodes[first + 1 : second])
+        return first < second and (not place.reach or between < place.reach)
 
-    def test(self, test, word, names):
-        comment = test.field.kind == "comment"
-        found = self.tree.comments.get(test.field.name) if comment else word.get(test.field)
+    def read(self, field, word, edge, as_value):
+        tree = self.tree
+        if field.is_comment:
+            found = (tree.comments if field.kind == "comment" else tree.document).get(field.name)
+            return (found or None) if as_value else found
+        if field == ast.EDGE:
+            return edge and edge[2]
+        if field == ast.EMPTY:
+            return word in tree.empty or None
+        if field == ast.NONPROJECTIVE:
+            first, last = sorted(map(tree.words.index, (word, word.head))) if word.head else (0, 0)
+            return any(w not in tree.phrase(word.head) for w in tree.words[first:last]) or None
+        return word.value(field) if as_value else word.get(field)
+
+    def test(self, test, word, edge, names):
+        found = self.read(test.field, word, edge, False)
         if not test.operands:
-            return ((found if comment else word.value(test.field)) is not None) != test.negated
+            return (self.read(test.field, word, edge, not test.field.is_comment) is not None) != test.negated
         see = loose if test.loose else str
         own = [] if found is None else [found, *(found.split(",") if test.field.kind == "feature" else ())]
 
@@ -255,7 +284,7 @@ class Visit:
                     see(o) == see(operand.text) or (operand.subtypes and see(o).startswith(start))
                     for o in own
                 )
-            one, other = word.value(test.field), self.value(operand, names)
+            one, other = self.read(test.field, word, edge, True), self.value(operand, names)
             return None not in (one, other) and see(one) == see(other)
 
         return any(map(holds, test.operands)) != test.negated
@@ -264,27 +293,31 @@ class Visit:
         if isinstance(value, ast.Literal):
             return value.text
         if isinstance(value, ast.Copy):
-            return names[value.word].value(value.field)
+            return self.read(value.field, names[value.word], names.get(f"{value.word}.edge"), True)
+        if isinstance(value, ast.CommentValue):
+            return self.read(value.field, None, None, True)
         if isinstance(value, ast.Group):
             return self.groups.get(value.name)
         if isinstance(value, ast.Text):
             parts = [self.value(part, names) for part in value.parts]
             return None if None in parts else nfc("".join(parts))
-        argument = self.value(value.argument, names)
-        if value.name in self.file.tables:
-            return self.file.tables[value.name].get(argument)
-        return argument and getattr(argument, value.name)()
+        arguments = [self.value(argument, names) for argument in (value.argument, *value.more)]
+        if None in arguments:
+            return None
+        if value.table in self.file.tables:
+            return self.file.tables[value.table].get("\t".join(arguments))
+        return getattr(arguments[0], value.name)()
 
     def capture(self):
         """The named groups of the regular expressions in brackets that hold. The first to give one counts."""
         self.groups = {}
         for line in self.rule.pattern:
             word = self.names.get(line.name) if isinstance(line, ast.Line) else None
-            for bracket in line.brackets if isinstance(word, Word) else ():
-                if all(self.test(test, word, self.names) for test in bracket):
+            for bracket in line.brackets if isinstance(word, Node) and not line.follows_an_edge else ():
+                if all(self.test(test, word, None, self.names) for test in bracket):
                     for test, operand in ((t, o) for t in bracket for o in t.operands):
                         found = isinstance(operand, ast.Regex) and re.fullmatch(
-                            operand.pattern, word.get(test.field)
+                            operand.pattern, word.get(test.field) or ""
                         )
                         given = (
                             {name: text for name, text in found.groupdict().items() if text} if found else {}
@@ -293,80 +326,192 @@ class Visit:
 
     def act(self, action):
         tree, names = self.tree, self.names
-        adding = isinstance(action, ast.Add)
-        used = [listed(names[name]) for name in ast.mentions(action) + [action.word] * (not adding)]
+        own = [] if isinstance(action, ast.Add | ast.SentenceAction) else [action.word]
+        used = [listed(names[name]) for name in ast.mentions(action) + own]
         if not all(used):
             names.setdefault(action.word, None)
             return
-        if any(word not in tree.words for words in used for word in words):
+        if not all(tree.has(word) for words in used for word in words):
             raise Refused
-        values = [(s, s.value and self.value(s.value, names)) for s in ast.settings_of(action)]
-        place = getattr(action, "place", None)
-        anchors = place and (tree.phrase(names[place.word]) if place.phrase else [names[place.word]])
-        if adding:
-            word = names[action.word] = Word("DUMMY", None, "X")
-            word.head = names[action.head or action.above]
-            tree.put([word], anchors or [word.head], bool(place and place.after))
-            if action.above:
-                self.promote(word)
-            self.change(word, values)
-            word.column["lemma"] = word.column["lemma"] or word.column["form"]
-        elif isinstance(action, ast.Move):
-            moving = [w for top in used[-1] for w in (tree.phrase(top) if action.phrase else [top])]
-            tree.put([word for word in tree.words if word in moving], anchors, place.after)
-        for word in () if adding or isinstance(action, ast.Move) else used[-1]:
-            if isinstance(action, ast.Change):
-                if action.head:
-                    if names[action.head] in tree.phrase(word):
-                        raise Refused
-                    word.head = names[action.head]
-                self.change(word, values)
-            elif isinstance(action, ast.Promote):
-                self.promote(word)
-            elif word in tree.words:
-                self.delete(word, action.phrase)
+        self.values = [(s, s.value and self.value(s.value, names)) for s in ast.settings_of(action)]
+        self.relation = next((text for s, text in self.values if s.field == ast.EDGE), None)
+        if self.relation == "root":
+            raise Refused
+        getattr(self, f"act_{type(action).__name__}")(action, used[-1] if own else [])
 
-    def change(self, word, values):
-        for setting, value in values:
-            field = setting.field
-            removes = setting.value is None or (
-                isinstance(setting.value, ast.Copy) and field.kind != "column"
-            )
-            if value is not None:
-                if field.kind == "feature" and not re.fullmatch("[A-Z0-9][A-Za-z0-9,]*", value):
+    def anchors(self, place):
+        return self.tree.phrase(self.names[place.word]) if place.phrase else [self.names[place.word]]
+
+    def found_edges(self, name):
+        edges = self.names.get(f"{name}.edge")
+        return edges if isinstance(edges, list) else [edges] * bool(edges)
+
+    def act_Add(self, action, _):
+        tree, names, place = self.tree, self.names, action.place
+        word = names[action.word] = Node("DUMMY", None, "X", deprel="_" if action.empty else "dep")
+        head = names[action.head or action.above or place.word]
+        anchors = self.anchors(place) if place else [head]
+        token = action.split and tree.token_of(anchors[0])
+        form = token and tree.form_of(token)
+        if action.empty:
+            if self.relation is None:
+                raise Refused
+            tree.edit_graph()
+            tree.put_empty(word, anchors, bool(place and place.after))
+            word.edges = {(head, self.relation)}
+        else:
+            tree.require_words(head)
+            word.head = head
+            tree.put([word], anchors, bool(place and place.after))
+        if action.above:
+            tree.promote(word)
+        self.change(word)
+        word.column["lemma"] = word.column["lemma"] or word.column["form"]
+        if action.split:
+            tree.cut_off(anchors[0], word, place.after, token, form)
+
+    def act_Move(self, action, words):
+        tree, anchors = self.tree, self.anchors(action.place)
+        if len(words) == 1 and words[0] in tree.empty:
+            return tree.put_empty(words[0], anchors, action.place.after)
+        tree.require_words(*words)
+        moving = [w for top in words for w in (tree.phrase(top) if action.phrase else [top])]
+        tree.put([word for word in tree.words if word in moving], anchors, action.place.after)
+
+    def act_Change(self, action, words):
+        tree, names = self.tree, self.names
+        if self.relation is not None and (edges := self.found_edges(action.word)):
+            tree.follow()
+            for head, node, old in edges:
+                if (head, old) in node.edges:
+                    node.edges = node.edges - {(head, old)} | {(head, self.relation)}
+            new = [(head, node, self.relation) for head, node, _ in edges]
+            names[f"{action.word}.edge"] = new if isinstance(names[action.word], list) else new[0]
+        for word in words:
+            if action.head:
+                tree.require_words(word, names[action.head])
+                if names[action.head] in tree.phrase(word):
                     raise Refused
-                getattr(word, field.kind)[field.name] = value
-            elif removes and field.kind == "column":
-                word.column[field.name] = "_"
-            elif removes:
-                getattr(word, field.kind).pop(field.name, None)
-        if (word.column["deprel"] == "root") != (word.head is None):
+                word.head = names[action.head]
+            self.change(word)
+
+    def act_Promote(self, action, words):
+        for word in words:
+            self.tree.promote(word)
+
+    def act_Delete(self, action, words):
+        tree = self.tree
+        for word in words:
+            if word in tree.tokens:
+                tree.tokens.remove(word)
+            elif word in tree.empty:
+                tree.delete_empty(word)
+            elif word in tree.words:
+                tree.delete(word, action.phrase)
+
+    def act_Link(self, action, words):
+        if self.relation is not None:
+            self.tree.edit_graph()
+            for word in words:
+                word.edges |= {(self.names[action.head], self.relation)} - {(word, self.relation)}
+
+    def act_Unlink(self, action, words):
+        if action.of or self.found_edges(action.word):
+            self.tree.follow()
+        for word in words if action.of else ():
+            word.edges = {edge for edge in word.edges if edge[0] is not self.names[action.of]}
+        for head, node, relation in () if action.of else self.found_edges(action.word):
+            node.edges -= {(head, relation)}
+
+    def act_MakeToken(self, action, _):
+        named = (action.word, *action.others)
+        words = [self.names[name] for name in named]
+        form = "".join(self.forms.get(name, "") for name in named) or "".join(w.column["form"] for w in words)
+        self.change(self.tree.make_token(words, form))
+
+    def act_Join(self, action, words):
+        others = [self.names[name] for name in action.others]
+        self.tree.join(words[0], others)
+        self.change(words[0])
+
+    def act_SplitOff(self, action, words):
+        for word in words:
+            if self.tree.has(word):
+                self.set_comments(self.tree.split_off(word))
+
+    def act_SentenceAction(self, action, _):
+        tree = self.tree
+        match action.verb:
+            case "change":
+                self.set_comments(tree)
+            case "delete":
+                tree.is_deleted = True
+            case "join":
+                tree.joins = True
+            case "link":
+                tree.start_graph()
+            case "unlink":
+                tree.remove_graph()
+
+    def set_comments(self, tree):
+        for setting, value in self.values:
+            if value is not None:
+                tree.comments[setting.field.name] = value
+            elif setting.value is None or isinstance(setting.value, ast.Copy | ast.CommentValue):
+                tree.comments.pop(setting.field.name, None)
+
+    def change(self, word):
+        tree = self.tree
+        for setting, value in self.values:
+            field, is_copy = setting.field, isinstance(setting.value, ast.Copy | ast.CommentValue)
+            can_be_absent = field.kind in ("feature", "misc") or field.name == "feats"
+            removes = setting.value is None or (is_copy and can_be_absent and setting.operator == "=")
+            if field == ast.EDGE or (value is None and not removes):
+                continue
+            if field.kind == "feature" and value and not re.fullmatch("[A-Z0-9][A-Za-z0-9,]*", value):
+                raise Refused
+            if field.name in ("deprel", "udeprel"):
+                tree.require_words(word)
+            if field.name == "feats":
+                word.feature = (word.feature if setting.operator == "+=" else {}) | pairs(value or "_")
+            elif field.name == "udeprel":
+                word.column["deprel"] = re.sub("^[^:]*", value, word.column["deprel"])
+            elif field.kind == "column":
+                word.column[field.name] = value or "_"
+                if word in tree.tokens:
+                    tree.spell(word, word.words, value)
+            else:
+                items = getattr(word, field.kind)
+                items[field.name] = amended(items.get(field.name), setting.operator, value, field.kind)
+                if not items[field.name]:
+                    del items[field.name]
+        if word in tree.words and (word.column["deprel"].startswith("root")) != (word.head is None):
             raise Refused
 
-    def promote(self, word):
-        old = word.head
-        if old is None:
-            raise Refused
-        word.head, word.column["deprel"] = old.head, old.column["deprel"]
-        old.head, old.column["deprel"] = word, "dep"
 
-    def delete(self, word, phrase):
-        gone = self.tree.phrase(word) if phrase else [word]
-        self.tree.words = [w for w in self.tree.words if w not in gone]
-        for orphan in self.tree.dependents(word):
-            orphan.head = word.head
-            if word.head is None:
-                orphan.column["deprel"] = "root"
-        if len(self.tree.dependents(None)) != 1:
-            raise Refused
+def amended(old, operator, value, kind):
+    if operator == "=":
+        return value
+    members, others = old.split(",") if old else [], value.split(",")
+    members = dict.fromkeys(members + others if operator == "+=" else [m for m in members if m not in others])
+    return ",".join(sorted(members) if kind == "feature" else members)
+
+
+def named(line, choice):
+    """What a line adds to the names."""
+    node, edge = choice
+    return {line.name: node} | ({f"{line.name}.edge": edge} if edge else {}) if line.name else {}
 
 
 def listed(value):
     return value if isinstance(value, list) else [value] * (value is not None)
 
 
-def is_new(line, known):
-    return isinstance(line, ast.Line) and line.relation not in ("head", "sentence") and line.name not in known
+def chooses(line, known):
+    """Whether a line chooses a word or an edge, and does not only test."""
+    if not isinstance(line, ast.Line) or not line.names_a_node or line.relation == "head":
+        return False
+    return line.follows_an_edge or line.name not in known
 
 
 def declared(pattern):

@@ -8,11 +8,13 @@ from random import Random
 from typing import get_args, get_type_hints
 
 import conllu
+import pytest
 import support
 from generators import PRELUDE, random_rules, random_sentence
 from hypothesis import given, reject, settings
 from hypothesis import strategies as st
-from interpreter import Refused, Tree, interpret
+from interpreter import interpret
+from naive_trees import Refused, Tree
 from support import validator_errors
 
 import treerewrite
@@ -21,11 +23,12 @@ from treerewrite.language import printing
 from treerewrite.language import syntax as ast
 from treerewrite.language.diagnostics import Remarks
 from treerewrite.language.parser import parse
+from treerewrite.trees.regrouping import results
 from treerewrite.trees.writer import write_sentence
 
 # A true Random draws far more varied rules in the time than one that Hypothesis can shrink.
 randoms = st.integers(0, 2**48).map(Random)
-FORESEEN = re.compile("makes a cycle|is the root")
+FORESEEN = re.compile("makes a cycle|is the root|own word|named twice")
 
 
 def compiled(steps):
@@ -37,12 +40,22 @@ def compiled(steps):
 
 
 def ours(rules, text):
+    """The sentences that one becomes, as text, and the count of each rule's matches."""
     (sentence,) = parse_text(text)
     try:
         fired = rules.run(sentence)
     except treerewrite.ActionError:
         return None, None
-    return write_sentence(sentence).decode() + "\n\n", {rules.names[n]: count for n, count in fired.items()}
+    written = "".join(write_sentence(part).decode() + "\n\n" for part in results(sentence))
+    return written, {rules.names[n]: count for n, count in fired.items()}
+
+
+def summaries(trees):
+    return sorted((tree.summary() for tree in trees), key=lambda summary: summary[-1].get("sent_id"))
+
+
+def read(written):
+    return None if written is None else summaries(map(Tree, written.split("\n\n")[:-1]))
 
 
 def agree(random, steps, words, trees):
@@ -53,15 +66,21 @@ def agree(random, steps, words, trees):
         text = random_sentence(random, words)
         try:
             tree, counts = interpret(rules.file, text)
-            expected = tree.summary(), counts
+            expected = summaries(tree.results()), counts
         except Refused:
             expected = None, None
         except OverflowError:
             continue
         written, counts = ours(rules, text)
-        assert (written and Tree(written).summary(), counts) == expected, "\n".join([*steps, text])
+        assert (read(written), counts) == expected, "\n".join([*steps, text, written or ""])
         outcomes[
-            "refused" if not written else "changed" if written != text else "matched" if counts else "idle"
+            "refused"
+            if written is None
+            else "changed"
+            if written != text
+            else "matched"
+            if counts
+            else "idle"
         ] += 1
     return outcomes
 
@@ -79,10 +98,10 @@ def kinds_in(node):
 def test_compiled_rules_agree_with_the_interpreter():
     outcomes, kinds = Counter(), set()
 
-    @settings(max_examples=5 * settings().max_examples)
+    @settings(max_examples=10 * settings().max_examples)
     @given(randoms)
     def trial(random):
-        steps = random_rules(random, 2)
+        steps = random_rules(random, 2, beyond=random.choice([0, 0.4, 0.7]))
         outcomes.update(agree(random, steps, words=6, trees=6))
         kinds.update(kinds_in(parse(PRELUDE + "\n".join(steps), "", Remarks())))
 
@@ -92,12 +111,12 @@ def test_compiled_rules_agree_with_the_interpreter():
     assert outcomes["matched"] > 0.03 * outcomes.total()
     assert 0.01 * outcomes.total() < outcomes["refused"] < 0.25 * outcomes.total()
     relations, prefixes = (get_args(get_type_hints(ast.Line)[name]) for name in ("relation", "prefix"))
-    assert kinds == {*ast.Node.__subclasses__(), *relations, *prefixes}
+    assert kinds == {*ast.Node.__subclasses__(), ast.Count, *relations, *prefixes}
 
 
 @given(randoms)
 def test_long_files_agree_with_the_interpreter(random):
-    agree(random, random_rules(random, 9), words=6, trees=6)
+    agree(random, random_rules(random, 9, random.choice([0, 0.3])), words=6, trees=6)
 
 
 @given(randoms)
@@ -113,34 +132,45 @@ def test_heads_with_many_dependents_agree_with_the_interpreter(random):
     assert (Tree(written).summary(), fired) == (tree.summary(), counts)
 
 
+@pytest.mark.parametrize("beyond", [0, 0.6])
 @given(randoms)
-def test_valid_input_gives_valid_output(random):
-    steps = [step for step in random_rules(random) if not step.startswith("repeat")]
+def test_valid_input_gives_valid_output(beyond, random):
+    """Among other things, the validator holds the graph connected, tokens whole and `# text` right."""
+    steps = [step for step in random_rules(random, beyond=beyond) if not step.startswith("repeat")]
     rules = compiled(steps)
-    for _ in range(4):
-        text = random_sentence(random)
-        written, _ = ours(rules, text)
+    for _ in range(2):
+        texts = [random_sentence(random).replace("sent_id = s", f"sent_id = {nth}s") for nth in range(2)]
+        # Entities keep to one sentence here, and nothing precedes a new document without a space.
+        text = texts[0] + re.sub("# (newdoc|meta|global).*\n", "", texts[1]).replace("e1", "e2")
+        try:
+            written = rules.apply(text)
+        except treerewrite.ActionError:
+            continue
         if written and written != text:
             assert not validator_errors(text, coref=True)
-            assert not validator_errors(written, coref=True), "\n".join([*steps, text, written])
+            assert not validator_errors(written, coref=not beyond), "\n".join([*steps, text, written])
             assert [token["form"] for token in conllu.parse(written)[0] if isinstance(token["id"], int)] == [
                 word.form for word in parse_text(written)[0].words()
             ]
 
 
+@pytest.mark.parametrize("beyond", [0, 0.5])
 @given(randoms)
-def test_a_file_does_what_its_rules_do_one_after_another(random):
-    steps = [step for step in random_rules(random, 4) if not step.startswith("repeat")]
+def test_a_file_does_what_its_rules_do_one_after_another(beyond, random):
+    steps = [step for step in random_rules(random, 4, beyond) if not re.search("^repeat|SPLIT phrase", step)]
     text = stepwise = random_sentence(random)
+    # A token that one rule breaks and a later one mends is whole, so here there are none.
+    text = stepwise = re.sub("(?m)^[0-9]+-.*\n", "", text)
+    steps = [step for step in steps if "TOKEN" not in step]
     together, _ = ours(compiled(steps), text)
     for step in steps:
         stepwise = stepwise and ours(compiled([step]), stepwise)[0]
-    assert (together and Tree(together).summary()) == (stepwise and Tree(stepwise).summary())
+    assert read(together) == read(stepwise), "\n".join([*steps, text])
 
 
 @given(randoms)
 def test_printing_and_pickling_keep_the_meaning(random):
-    steps = [step for step in random_rules(random) if not step.startswith("repeat")]
+    steps = [step for step in random_rules(random, beyond=0.4) if not step.startswith("repeat")]
     rules, text = compiled(steps), random_sentence(random)
     statements = parse(PRELUDE + "\n".join(steps), "", Remarks())
     assert parse(printing.statements(statements), "", Remarks()) == statements

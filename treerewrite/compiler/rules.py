@@ -72,8 +72,11 @@ class _Compiler:
             at_turn += compiler.captures(clauses, groups)
         if in_tokens := _words_put_in_tokens(rule, scope):
             at_turn.append(KeepForms(in_tokens))
+        reads_graph = any(line.follows_an_edge for line in ast.all_lines(rule.pattern))
         search, labels = compiler.listing(clauses, rule.once), _labels(clauses, scope)
-        return Pattern(compiler.steps, self.index.needs(rule), search, slots, all_of(at_turn), labels)
+        return Pattern(
+            compiler.steps, self.index.needs(rule), search, slots, all_of(at_turn), labels, reads_graph
+        )
 
 
 class _Index:

@@ -41,7 +41,9 @@ class Pattern(Part):
         listed_slots: Iterable[int],
         at_turn: Condition,
         labels: list[tuple[str, int, bool]],
+        reads_graph: bool,
     ) -> None:
+        self.reads_graph: Final = reads_graph
         self.steps: Final = steps
         """Each comes after the step that it leads to, so that a long chain pickles without recursion."""
         self.needs: Final = needs
@@ -118,6 +120,8 @@ class Rule(Stage):
                 applied += 1
                 self._apply(m, watcher)
                 check_match_count(applied)
+                if pattern.reads_graph:
+                    m.sentence.graph()  # So that what the next match sees does not hang on when it looks.
                 if m.sentence.is_deleted():
                     break
         return applied

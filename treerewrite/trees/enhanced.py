@@ -252,9 +252,11 @@ class Graph:
             if not edges and self.has_relations():
                 self.set_edges(word, [new])
             return False
-        if (old.head == new.head and old.relation == new.relation) or not edges or not edges[0].relation:
+        if old.head == new.head and old.relation == new.relation:
             return False
         self._mirrored[word] = new
+        if not edges or not edges[0].relation:
+            return False
         mirror = _mirror(edges, old)
         if mirror is None:
             if not new.head:

@@ -23,13 +23,13 @@ NOTES = ['"A description."', "wals 1A One -> Other", "promise idempotent", "yiel
 NOTES += ['example { a/X/0/root[lemma=b] } becomes "a"', "counterexample { a/X/2/det b/X/0/root }"]
 
 
-def random_sentence(random, most=7):
+def random_sentence(random, most=7, graphs=0.5):
     """CoNLL-U that passes the validator, with ranges, empty nodes, DEPS, spacing and Entity brackets."""
     size = random.randint(1, most)
     words = range(1, size + 1)
     attached = random.sample(words, size)
     heads = {word: random.choice(attached[:nth]) if nth else 0 for nth, word in enumerate(attached)}
-    enhanced = random.random() < 0.5
+    enhanced = random.random() < graphs
     empty = {w: random.randint(1, 2) for w in range(size + 1) if enhanced and random.random() < 0.15}
     empty_ids = [f"{word}.{nth + 1}" for word, many in empty.items() for nth in range(many)]
     entity = dict.fromkeys(words, "")
@@ -327,12 +327,14 @@ class _Rule:
                 ["Case+=Nom", "Case-=Acc", f"Case={lookup}.Case"], ["misc.Note+=b", "misc.Note-=a"],
             ]  # fmt: skip
         choices += [['form="{letter}x"', 'misc.Note=upper("{letter}")']] * 3 * self.has_group
-        return list(
+        chosen = list(
             {
                 s.strip("!").split("=")[0].rstrip("+-"): s
                 for s in map(self.pick, self.random.sample(choices, 2))
             }.values()
         )
+        # In a `repeat`, a value that is set and then wiped would count as a change.
+        return chosen[:1] if any("feats" in setting for setting in chosen) else chosen
 
     def action(self, single, several):
         word, other, phrase = self.pick(single + several), self.pick(single), self.pick(["", "", "phrase"])

@@ -220,7 +220,9 @@ class Tree:
             word.edges = set()
 
     def edit_graph(self):
-        self.follow() if self.has_graph else self.start_graph()
+        if not self.has_graph:
+            raise Refused
+        self.follow()
 
     def put_empty(self, node, anchors, after):
         anchor = anchors[-1] if after else anchors[0]

@@ -63,7 +63,7 @@ def agree(random, steps, words, trees):
     rules = compiled(steps)
     outcomes = Counter()
     for _ in range(trees):
-        text = random_sentence(random, words)
+        text = random_sentence(random, words, 0.9 if "LINK" in "".join(steps) else 0.5)
         try:
             tree, counts = interpret(rules.file, text)
             expected = summaries(tree.results()), counts
@@ -139,16 +139,24 @@ def test_valid_input_gives_valid_output(beyond, random):
     steps = [step for step in random_rules(random, beyond=beyond) if not step.startswith("repeat")]
     rules = compiled(steps)
     for _ in range(2):
-        texts = [random_sentence(random).replace("sent_id = s", f"sent_id = {nth}s") for nth in range(2)]
+        graphs = random.random() < 0.5 + beyond / 2
+        texts = [
+            random_sentence(random, 7, graphs).replace("sent_id = s", f"sent_id = {nth}s") for nth in range(2)
+        ]
         # Entities keep to one sentence here, and nothing precedes a new document without a space.
-        text = texts[0] + re.sub("# (newdoc|meta|global).*\n", "", texts[1]).replace("e1", "e2")
+        text = texts[0] + re.sub("# (newdoc|meta|global).*\n", "", texts[1]).replace("e1-", "e2-").replace(
+            "e1)", "e2)"
+        )
         try:
             written = rules.apply(text)
         except treerewrite.ActionError:
             continue
         if written and written != text:
             assert not validator_errors(text, coref=True)
-            assert not validator_errors(written, coref=not beyond), "\n".join([*steps, text, written])
+            errors = {test for _, test in validator_errors(written, coref=not beyond)}
+            # A rule can ask for a graph in some sentences only.
+            allowed = {"edeps-only-sometimes"} if "LINK sentence" in "".join(steps) else set()
+            assert errors <= allowed, "\n".join([*steps, text, written])
             assert [token["form"] for token in conllu.parse(written)[0] if isinstance(token["id"], int)] == [
                 word.form for word in parse_text(written)[0].words()
             ]

@@ -42,11 +42,23 @@ def extra_columns(rules: Iterable[ast.Rule]) -> list[str]:
     return [setting.field.name for setting in settings if setting.field.kind == "extra"]
 
 
-def to_sentence(nodes: Sequence[ast.ExampleWord], columns: Iterable[str] = ()) -> Sentence:
+def needs_graph(rules: Iterable[ast.Rule]) -> bool:
+    """Whether the rules add edges to a graph that they have not started."""
+    for action in (action for rule in rules for action in rule.actions):
+        if isinstance(action, ast.SentenceAction) and action.verb == "link":
+            return False
+        if isinstance(action, ast.Link) or (isinstance(action, ast.Add) and action.empty):
+            return True
+    return False
+
+
+def to_sentence(
+    nodes: Sequence[ast.ExampleWord], columns: Iterable[str] = (), with_graph: bool = False
+) -> Sentence:
     """`columns` are the extra ones that it has besides the ones that it spells out."""
     settings = [setting for node in nodes for setting in node.settings]
     extras = tuple(dict.fromkeys([*(s.field.name for s in settings if s.field.kind == "extra"), *columns]))
-    has_graph, ids = any(spelt(node, DEPS) for node in nodes), node_ids(nodes)
+    has_graph, ids = with_graph or any(spelt(node, DEPS) for node in nodes), node_ids(nodes)
     lines = []
     for nth, node in enumerate(nodes):
         if form := spelt(node, TOKEN):

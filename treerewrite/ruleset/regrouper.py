@@ -73,7 +73,7 @@ class Regrouper(Visitor):
         if self._pieces:
             self._pieces[-1].deleted_after = block
         if self.layout.entity_attributes:
-            mentions = b"".join(line + b"\n" for line in block.split(b"\n") if b"Entity=" in line)
+            mentions = b"".join(line + b"\n" for line in block.split(b"\n") if b"Entity=" in line) + b"\n"
             if self._pieces and "newdoc" not in self._opening:
                 self._pieces[-1].given = mentions + self._pieces[-1].given
             else:

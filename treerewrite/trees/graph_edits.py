@@ -28,11 +28,20 @@ def remove_graph(s: Sentence) -> None:
         s.count_edit()
 
 
-def link(s: Sentence, node: i64, head: i64, relation: str) -> None:
-    """An edge from a node to itself is no edge, and is passed over."""
+def _existing_graph(s: Sentence) -> Graph:
+    """A graph in just the sentences that a rule happens to match would make the file invalid."""
     graph = s.graph_under_edit()
     if not graph.has_relations():
-        start_graph(s)
+        raise EditError(
+            "the sentence has no enhanced graph to add to. "
+            "Give every sentence one first: rule start { LINK sentence }"
+        )
+    return graph
+
+
+def link(s: Sentence, node: i64, head: i64, relation: str) -> None:
+    """An edge from a node to itself is no edge, and is passed over."""
+    graph = _existing_graph(s)
     if node != head and not graph.has_edge(node, head, relation):
         graph.set_edges(node, [*graph.edges(node), Edge(head, relation)])
         s.count_edit()
@@ -65,8 +74,7 @@ def is_empty_node(s: Sentence, node: i64) -> bool:
 
 def add_empty_node(s: Sentence, beside: i64, after: bool) -> i64:
     """A node with no fields and no edge yet."""
-    if not s.graph_under_edit().has_relations():
-        start_graph(s)
+    _existing_graph(s)
     node = s.add_row()
     _place(s, node, (0, 0), beside, after)
     return node

@@ -69,7 +69,10 @@ def mend_paragraph_ends(blocks: list[bytes], replaced: dict[int, bytes], layout:
 def with_space_it_had(given: bytes, written: bytes, layout: Layout) -> bytes | None:
     """As `with_space_at_end`, but what the input had already is not ours to mend."""
     spaced = with_space_at_end(written, layout)
-    return spaced if spaced is not None and with_space_at_end(given, layout) is None else None
+    if spaced is None:
+        return None
+    last = given[given.rfind(b"\n\n") + 1 :]  # Several sentences may have become this one.
+    return spaced if with_space_at_end(last, layout) is None else None
 
 
 def _tight_last_token(block: bytes, layout: Layout) -> i64:

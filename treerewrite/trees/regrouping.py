@@ -72,7 +72,8 @@ def joined(first: Sentence, second: Sentence, relation: str) -> Sentence:
     rows = _shifted_rows(second, first)
     if "newpar" in opening_lines(second.comments) and "MISC" in second.layout.names:
         misc = second.layout.positions[MISC]
-        rows[0][misc] = with_item(rows[0][misc], boundaries.PARAGRAPH, "Yes")
+        row = next(row for row in rows if "." not in row[second.layout.positions[ID]])
+        row[misc] = with_item(row[misc], boundaries.PARAGRAPH, "Yes")
     own = first.block[first.comments_end :].decode()
     text = "\n".join([_joined_comments(first.comments, second.comments) + own, *map("\t".join, rows)])
     both = parse_sentence(text.encode(), first.layout)

@@ -15,7 +15,7 @@ from treerewrite.language import syntax as ast
 from treerewrite.language.checker import check_rule
 from treerewrite.language.diagnostics import Remarks
 from treerewrite.language.effects import LEMMA, XPOS
-from treerewrite.language.examples import DEPS, TOKEN, extra_columns, from_sentence, to_sentence
+from treerewrite.language.examples import DEPS, TOKEN, extra_columns, from_sentence, needs_graph, to_sentence
 from treerewrite.language.spelling import Spelling
 from treerewrite.ruleset import RuleSet
 from treerewrite.trees import fields
@@ -95,7 +95,12 @@ def as_example(sentence: Sentence) -> str:
 
 
 def _run(example: ast.Example, judge: Judge, rule: ast.Rule | None) -> ExampleResult:
-    file, before = judge.rules.file, to_sentence(example.words, extra_columns(judge.rules.file.rules))
+    file, before = (
+        judge.rules.file,
+        to_sentence(
+            example.words, extra_columns(judge.rules.file.rules), needs_graph(judge.rules.file.rules)
+        ),
+    )
     fired, after, violation = judge.judge(before)
     result = partial(ExampleResult, str(rule.name) if rule else None, example, before=before, after=after)
     if example.counter:

@@ -125,6 +125,13 @@ class Cells:
             return "_"
         return self.block[self.start(row, column) : self.end(row, column)].decode()
 
+    def given_label(self, row: i64, column: i64) -> str:
+        """As `given`, but interned: for a column whose values repeat."""
+        if row >= self.given_rows or self.layout.positions[column] == LACKING:
+            return "_"
+        table = self.symbols.table(column)
+        return table.texts[table.of_bytes(self.block, self.start(row, column), self.end(row, column))]
+
     def write_given(self, out: BytesWriter, row: i64, column: i64) -> None:
         if row >= self.given_rows or self.layout.positions[column] == LACKING:
             out.append(UNDERSCORE)

@@ -94,7 +94,7 @@ class Graph:
         """False if there is no graph, and in CoNLL-X, whose column holds bare heads."""
         if self._is_by_rules or not self.exists:
             return self.exists
-        return any(":" in self._cells.given(node, DEPS) for node in range(1, self._cells.given_rows))
+        return any(":" in self._cells.given_label(node, DEPS) for node in range(1, self._cells.given_rows))
 
     def nodes(self) -> vec[i64]:
         """The words top-down, and then the empty nodes."""
@@ -188,7 +188,7 @@ class Graph:
         old = self._snapshot or Snapshot(self._cells, vec[i64]())
         self._snapshot = Snapshot(self._cells.copy(), tree.heads[:])
         suffixes: SuffixChanges | None = None
-        if may_alter_suffixes(words, old, self._cells) or may_alter_suffixes(deleted, old, self._cells):
+        if may_alter_suffixes(words, old, self._snapshot) or may_alter_suffixes(deleted, old, self._snapshot):
             successors: dict[int, int] = {promoted[at + 1]: promoted[at] for at in range(0, len(promoted), 2)}
             suffixes = SuffixChanges(old, self._snapshot, successors)
             self._mend_suffixes(suffixes)
@@ -225,7 +225,7 @@ class Graph:
         """The basic edge that a word's edges reflect; None if it is new, or had no head."""
         edge = self._mirrored.get(word)
         if edge is None and word < self._cells.given_rows and self._cells.is_given(word, HEAD):
-            return Edge(self._cells.given_head(word), self._cells.given(word, DEPREL))
+            return Edge(self._cells.given_head(word), self._cells.given_label(word, DEPREL))
         return edge
 
     def _hand_over(self, old_head: i64, word: i64) -> None:

@@ -37,8 +37,8 @@ class Snapshot:
 
     def text(self, word: i64, column: i64) -> str:
         if word >= len(self.heads):
-            return self.cells.given(word, column)
-        return self.cells.peek(word, column)
+            return self.cells.given_label(word, column)
+        return self.cells.text(word, column)
 
     def head(self, word: i64) -> i64:
         if not 0 < word < self.count():
@@ -68,20 +68,26 @@ class _Marker:
         self.new_host = new.host(word)
         self.lemma: Final = spelling(old.text(word, LEMMA))
         self.form: Final = spelling(old.text(word, FORM))
-        self.new_lemma: Final = spelling(new.text(word, LEMMA))
-        self.new_form: Final = spelling(new.text(word, FORM))
+        self.new_lemma: Final = (
+            spelling(new.text(word, LEMMA)) if new.cells.is_set(word, LEMMA) else self.lemma
+        )
+        self.new_form: Final = spelling(new.text(word, FORM)) if new.cells.is_set(word, FORM) else self.form
 
     def respelt(self, text: str) -> str:
         follows_lemma = text == self.lemma or (self.new_lemma not in (self.lemma, ""))
         return self.new_lemma if follows_lemma else self.new_form
 
 
-def may_alter_suffixes(words: vec[i64], old: Snapshot, cells: Cells) -> bool:
+def may_alter_suffixes(words: vec[i64], old: Snapshot, new: Snapshot) -> bool:
     """A quick look at the words that were revised or deleted."""
     for word in words:
         if is_marker(old.text(word, DEPREL)):
             return True
-        if cells.is_set(word, FEATS) and "Case=" in old.text(word, FEATS):
+        if (
+            new.cells.is_set(word, FEATS)
+            and "Case=" in old.text(word, FEATS)
+            and old.case(word) != new.case(word)
+        ):
             return True
     return False
 
@@ -98,7 +104,7 @@ class SuffixChanges:
         self.carried: Final[dict[int, dict[int, str]]] = {}
         """For each word that markers have gone over to, those that a suffix named, with their texts."""
         for word in range(1, old.count()):
-            if old.host(word) <= 0:
+            if not is_marker(old.text(word, DEPREL)) or old.host(word) <= 0:
                 continue
             marker = _Marker(word, old, new)
             if successors.get(marker.host) == marker.new_host:

@@ -27,6 +27,7 @@ from treerewrite.trees.scanning import (
     TAB,
     UNDERSCORE,
     find,
+    next_control,
     read_number,
     stands_at,
 )
@@ -56,7 +57,7 @@ class Reader:
         """Whether a bad sentence is handed on with the size 0 and a `fault`, as if it were comments."""
         self.bad_block = b""
         """The lines of the last sentence that was refused."""
-        self._data: Final = data
+        self._data: Final = data + b"\n" * 8  # Room for `next_control`.
         self._layout: Final = layout
         self._file = file
         self._at: i64 = 0
@@ -135,7 +136,10 @@ class Reader:
         while data[at] == HASH:
             if data[at + 1] != SPACE or data[at + 2] == _LETTER_N or data[at + 2] == SPACE:
                 self._saw_new = True  # It could be `# newdoc`, which few sentences have.
-            at = find(data, NEWLINE, at, len(data)) + 1
+            at = next_control(data, at)
+            while data[at] != NEWLINE:
+                at = next_control(data, at + 1)
+            at += 1
             comment_lines += 1
         comments_end = at - begin
         self._saw_padding = False
@@ -178,8 +182,7 @@ class Reader:
         last = cell + self._layout.width
         starts[cell] = i32(at - begin)
         while True:
-            while data[at] > NEWLINE:
-                at += 1
+            at = next_control(data, at)
             byte: i64 = data[at]
             at += 1
             if byte >= TAB:

@@ -22,6 +22,7 @@ BAR: Final = 0x7C
 
 NOT_A_NUMBER: Final = -1
 _MOST_DIGITS: Final = 9
+_EACH_BYTE: Final = 0x01010101010101
 _FEW_BYTES: Final = 64
 
 
@@ -52,6 +53,23 @@ def find(data: bytes, byte: i64, start: i64, end: i64) -> i64:
     while start < end and data[start] != byte:
         start += 1
     return start
+
+
+def next_control(data: bytes, at: i64) -> i64:
+    """Where the next tab, line break or lower byte stands. One must follow, with eight bytes after it.
+
+    It tests seven bytes at once (SWAR), as all the input passes through here. Seven cannot overflow.
+    """
+    while True:
+        several = read_i64_le(data, at)
+        # A byte's high bit is set by the sum if it is above NEWLINE, and by itself if it is not ASCII.
+        found = (
+            ~(((several & _EACH_BYTE * 0x7F) + _EACH_BYTE * (0x7F - NEWLINE)) | several) & _EACH_BYTE * 0x80
+        )
+        if found:
+            bytes_below = ((found & -found) >> 7) - 1 & _EACH_BYTE
+            return at + bytes_below % 255  # That adds up its bytes.
+        at += 7
 
 
 def copy(out: BytesWriter, data: bytes, start: i64, end: i64) -> None:

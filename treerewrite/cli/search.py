@@ -33,7 +33,8 @@ _KINDS = ("text", "tree", "conllu", "tsv", "json")
     "--by",
     multiple=True,
     metavar="KEY",
-    help="Count by n.lemma, n.Case, n.misc.Gloss, n.side (of its head), sentence.KEY or file. "
+    help="Count by n.lemma, n.Case, n.misc.Gloss, n.edge, n.side (of its head), sentence.KEY, "
+    "document.KEY or file. "
     "A head with no name is head, as in head.Case. Two keys give a two-way table.",
 )
 @options.limit_option("Show the first N sentences, or rows of a table.")
@@ -81,7 +82,7 @@ def command(
     from treerewrite.views.hits import Printer
 
     watched = output is None and sys.stdout.isatty()
-    printer = Printer(kind, found.names, watched, features)
+    printer = Printer(kind, found.names, watched, features, found.found_by_edge)
     texts = found.map(printer, files, jobs=1 if watched or limit is not None else jobs, encoding=encoding)
     with closing(texts), open_output(output) as stream:
         first = list(islice(texts, 1))

@@ -28,7 +28,7 @@ _MOST_IN_A_PICTURE = 100
     help="A terminal tree (the default), an arc diagram (also by -o x.svg), LaTeX for tikz-dependency "
     "(also by -o x.tex), or an example to paste into a rule.",
 )
-@click.option("--features", is_flag=True, help="Show lemmas and features too.")
+@click.option("--features", is_flag=True, help="Show lemmas and features too. An example has those anyway, and gets the enhanced graph.")
 @click.option(
     "--direction", type=click.Choice(["ltr", "rtl"]), help="Lay diagrams out this way, whatever the script."
 )
@@ -85,15 +85,21 @@ def _texts(
 
         yield from (tikz(s, features, mirrored) + "\n\n" for s in sentences)
     elif kind == "example":
-        from treerewrite.language import examples, printing, syntax
-        from treerewrite.views.marks import visible
-
-        for s in sentences:
-            words = tuple(replace(word, form=visible(word.form)) for word in examples.from_sentence(s))
-            yield "\n".join(map(visible, printing.example(syntax.Example(words)).split("\n"))) + "\n"
+        yield from (_example(s, features) for s in sentences)
     else:
         from treerewrite.views import terminal
 
         for nth, s in enumerate(sentences, 1):
             title = terminal.heading(s.sent_id or f"sentence {nth}", s.comment("text") or "")
             yield terminal.rendered(title + "\n" + terminal.tree(s, features=features) + "\n", colour)
+
+
+def _example(s: Sentence, with_graph: bool) -> str:
+    from treerewrite.language import examples, printing, syntax
+    from treerewrite.language.effects import LEMMA
+    from treerewrite.views.marks import visible
+    from treerewrite.views.spelt_fields import features_of
+
+    spelt = [LEMMA, *features_of(s), examples.TOKEN, *[examples.DEPS] * with_graph]
+    words = tuple(replace(word, form=visible(word.form)) for word in examples.from_sentence(s, spelt))
+    return "\n".join(map(visible, printing.example(syntax.Example(words)).split("\n"))) + "\n"

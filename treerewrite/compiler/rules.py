@@ -10,6 +10,7 @@ from treerewrite.compiler.names import OWN_EDGE, Clause, Scope, finds, match_slo
 from treerewrite.compiler.patterns import PatternCompiler
 from treerewrite.language import syntax as ast
 from treerewrite.language.effects import effects_of
+from treerewrite.language.subjects import is_about_sentence
 from treerewrite.matcher.program import Pattern, Program, Repeat, Rule, Stage
 from treerewrite.matcher.text_tests import CellTest
 from treerewrite.matcher.tokens import KeepForms
@@ -20,8 +21,9 @@ _MOST_NEEDS = 6
 _MOST_WAYS = 10
 
 
-def compile_file(file: ast.RuleFile) -> Program:
-    compiler = _Compiler(file)
+def compile_file(file: ast.RuleFile, names_edges: bool = False) -> Program:
+    """With `names_edges`, a watcher's names also have `x.edge`: the packed edge by which x was found."""
+    compiler = _Compiler(file, names_edges)
     stages = compiler.stages(file.steps)
     regrouping = (str(rule.name) for rule in file.rules if any(effects_of(a).regroups for a in rule.actions))
     return Program(
@@ -30,7 +32,8 @@ def compile_file(file: ast.RuleFile) -> Program:
 
 
 class _Compiler:
-    def __init__(self, file: ast.RuleFile) -> None:
+    def __init__(self, file: ast.RuleFile, names_edges: bool) -> None:
+        self.names_edges = names_edges
         self.expressions = Expressions(file)
         self.index = _Index(file, self.expressions)
         self.names: list[str] = []
@@ -72,7 +75,7 @@ class _Compiler:
             at_turn += compiler.captures(clauses, groups)
         if in_tokens := _words_put_in_tokens(rule, scope):
             at_turn.append(KeepForms(in_tokens))
-        search, labels = compiler.listing(clauses, rule.once), _labels(clauses, scope)
+        search, labels = compiler.listing(clauses, rule.once), _labels(rule, clauses, scope, self.names_edges)
         return Pattern(compiler.steps, self.index.needs(rule), search, slots, all_of(at_turn), labels)
 
 
@@ -124,9 +127,13 @@ def _words_put_in_tokens(rule: ast.Rule, scope: Scope) -> list[int]:
     return [scope.slots[name] for each in made for name in (each.word, *each.others) if name in scope.slots]
 
 
-def _labels(clauses: list[Clause], scope: Scope) -> list[tuple[str, int, bool]]:
-    labels = {slot: str(name) for name, slot in scope.slots.items() if not name.endswith(OWN_EDGE)}
+def _labels(
+    rule: ast.Rule, clauses: list[Clause], scope: Scope, names_edges: bool
+) -> list[tuple[str, int, bool]]:
+    slots = scope.slots.items()
+    labels = {slot: str(name) for name, slot in slots if names_edges or not name.endswith(OWN_EDGE)}
     for nth, find in enumerate(finds(clauses), 1):
         if find.new or find.line.relation == "head":
-            labels.setdefault(find.slot, f"{find.line.relation}#{nth}")
+            keyword = "sentence" if is_about_sentence(rule) else find.line.relation
+            labels.setdefault(find.slot, f"{keyword}#{nth}")
     return [(label, slot, slot in scope.groups) for slot, label in labels.items()]

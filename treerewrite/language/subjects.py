@@ -22,9 +22,18 @@ def with_subjects_settled(rule: ast.Rule, remarks: Remarks) -> ast.Rule:
         and is_about_sentence
         and not (has_template or any(x.names_a_node for x in lines))
     ):
-        once = ast.Line("head", extremes=(ast.Extreme(last=False, at=rule.at),), at=rule.at)
-        return replace(rule, pattern=(once, *rule.pattern))
+        return replace(rule, pattern=(_once(rule), *rule.pattern))
     return rule
+
+
+def _once(rule: ast.Rule) -> ast.Line:
+    return ast.Line("head", extremes=(ast.Extreme(last=False, at=rule.at),), at=rule.at)
+
+
+def is_about_sentence(rule: ast.Rule) -> bool:
+    """Whether its only word is the head that it was given, so that it runs once on each sentence."""
+    words = [line for line in ast.all_lines(rule.pattern) if line.names_a_node]
+    return words == [_once(rule)] and words[0].at == rule.at
 
 
 def _as_words(node: Any, names: set[str | None], remarks: Remarks) -> Any:

@@ -6,14 +6,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import cast
 
-from treerewrite.authoring.searching.search import UNBOUND, Hit, Key, Tally
+from treerewrite.authoring.searching.search import UNBOUND, Edges, Hit, Key, Tally, listed
 from treerewrite.corpus.excerpts import Excerpt, as_file
 from treerewrite.matcher.watchers import Names
+from treerewrite.trees.layout import COLUMNS
 from treerewrite.trees.sentence import Sentence
 from treerewrite.views.marks import visible
 from treerewrite.views.tables import aligned, as_csv, percent
 
 _SHOWN = ("id", "form", "lemma", "upos", "deprel")
+_IN_JSON = ("form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 
 
 def as_tsv(rows: Iterable[Sequence[object]]) -> str:
@@ -28,6 +30,7 @@ class Printer:
     names: tuple[str, ...]
     colour: bool = False
     features: bool = False
+    found_by_edge: frozenset[str] = frozenset()
 
     def __call__(self, hit: Hit) -> str | Excerpt:
         text: str | Excerpt = getattr(self, self.kind)(hit)
@@ -39,9 +42,7 @@ class Printer:
             yield from map(bytes.decode, as_file(cast(Iterable[Excerpt], texts)))
             return
         if self.kind == "tsv":
-            yield as_tsv(
-                [["sentence", *(f"{name}.{cell}" for name in self.names for cell in _SHOWN), "text"]]
-            )
+            yield as_tsv([["sentence", *(f"{name}.{cell}" for name, cell in self._tsv_columns()), "text"]])
         yield "[" * (self.kind == "json")
         for nth, text in enumerate(cast(Iterable[str], texts)):
             yield "," * bool(nth) + "\n" + text if self.kind == "json" else text
@@ -63,27 +64,33 @@ class Printer:
     def conllu(self, hit: Hit) -> Excerpt:
         return Excerpt(hit.sentence.block, hit.sentence.layout, hit.document)
 
+    def _tsv_columns(self) -> list[tuple[str, str]]:
+        edge = {name: ("edge",) for name in self.found_by_edge}
+        return [(name, cell) for name in self.names for cell in _SHOWN + edge.get(name, ())]
+
     def tsv(self, hit: Hit) -> str:
-        s, text = hit.sentence, _text(hit.sentence)
-        columns = [range(len(s.head)), s.form, s.lemma, s.upos, s.deprel]
+        s, text, columns = hit.sentence, _text(hit.sentence), self._tsv_columns()
 
-        def cells(match: Names) -> list[str]:
-            bound = [_words(match[name]) for name in self.names]
-            return [" ".join([str(column[word]) for word in words]) for words in bound for column in columns]
+        def cells(match: Names, edges: Edges) -> Iterator[str]:
+            for name, cell in columns:
+                nodes = listed(match[name])
+                yield " ".join(edges[name] if cell == "edge" else [_cell(s, node, cell) for node in nodes])
 
-        return as_tsv([hit.name, *cells(match), text] for match in hit.matches)
+        return as_tsv([hit.name, *cells(*each), text] for each in zip(hit.matches, hit.edges, strict=True))
 
     def json(self, hit: Hit) -> str:
         s = hit.sentence
 
-        def word(n: int) -> dict[str, object]:
-            columns = ("form", "lemma", "upos", "xpos", "feats", "head", "deprel", "misc")
-            return {"id": n, **{column: getattr(s, column)[n] for column in columns}}
+        def named(bound: int | list[int], relations: list[str]) -> object:
+            nodes = [_json_node(s, node) for node in listed(bound)]
+            for node, relation in zip(nodes, relations, strict=False):
+                node["edge"] = relation
+            return nodes if isinstance(bound, list) else next(iter(nodes), None)
 
-        def named(bound: int | list[int]) -> object:
-            return list(map(word, bound)) if isinstance(bound, list) else word(bound) if bound else None
-
-        matches = [{name: named(match[name]) for name in self.names} for match in hit.matches]
+        matches = [
+            {name: named(match[name], edges.get(name, [])) for name in self.names}
+            for match, edges in zip(hit.matches, hit.edges, strict=True)
+        ]
         found = {
             "sent_id": s.sent_id,
             "file": hit.file,
@@ -94,8 +101,15 @@ class Printer:
         return json.dumps(found, ensure_ascii=False)
 
 
-def _words(bound: int | list[int]) -> list[int]:
-    return bound if isinstance(bound, list) else [bound] * bool(bound)
+def _cell(s: Sentence, node: int, name: str) -> str:
+    """A search changes nothing, so the input's cells serve, also for empty nodes and tokens."""
+    return s.cells.given(node, COLUMNS.index(name.upper()))
+
+
+def _json_node(s: Sentence, node: int) -> dict[str, object]:
+    """An empty node or a token has its ID as text, and no head."""
+    found: dict[str, object] = {name: _cell(s, node, name) for name in ("id", *_IN_JSON)}
+    return found | ({"id": node, "head": s.head[node]} if node <= s.size else {"head": None})
 
 
 def _text(s: Sentence) -> str:

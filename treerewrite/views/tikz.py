@@ -2,10 +2,16 @@
 
 import re
 
+from treerewrite.authoring.diffing.changes import Changes, form_of
+from treerewrite.authoring.diffing.edge_changes import Arc
 from treerewrite.trees import fields
 from treerewrite.trees.any_sentence import AnySentence, as_sentence
-from treerewrite.views.arcs import is_right_to_left, levels
-from treerewrite.views.marks import visible
+from treerewrite.trees.layout import FEATS, LEMMA, UPOS
+from treerewrite.trees.sentence import Sentence
+from treerewrite.trees.tokens import whole_tokens
+from treerewrite.trees.tree import GONE
+from treerewrite.views.arcs import basic_arcs, is_right_to_left, levels
+from treerewrite.views.marks import edges_to_draw, visible
 
 _ESCAPES = {
     **{character: f"\\{character}" for character in "#$%_{}"},
@@ -27,25 +33,47 @@ def latex(text: str) -> str:
 
 
 def tikz(s: AnySentence, features: bool = False, right_to_left: bool | None = None) -> str:
-    """One `dependency` environment."""
+    """One `dependency` environment. Tokens and the edges that differ from the tree are below the words."""
     s = as_sentence(s)
     mirrored = is_right_to_left(s) if right_to_left is None else right_to_left
-    words = s.order[::-1] if mirrored else s.order
-    place = {word: n for n, word in enumerate(words, 1)}
-    rows = [[f"{{{latex(s.form[word])}}}" for word in words]]
-    under = [[s.upos[w], *([s.lemma[w], *fields.items(s.feats[w])] if features else ())] for w in words]
-    for nth in range(max(map(len, under))):
-        rows.append([rf"{{\scriptsize {latex(''.join(cells[nth : nth + 1]))}}}" for cells in under])
-    heights = levels(s)
+    nodes = list(s.numbering().nodes)[:: -1 if mirrored else 1]
+    place = {node: n for n, node in enumerate(nodes, 1)}
+    rows = _rows(s, nodes, features)
+    tokens = whole_tokens(s)
+    if tokens:
+        rows.append([r"{\strut}"] * len(nodes))  # Room for their forms, above the edges.
     lines = [r"\begin{dependency}", r"  \begin{deptext}[column sep=1.4em]"]
     lines += ["    " + r" \& ".join(row) + r" \\" for row in rows]
     lines.append(r"  \end{deptext}")
-    for word in s.order:
-        label = latex(s.deprel[word])
-        if s.head[word]:
-            ends = f"{{{place[s.head[word]]}}}{{{place[word]}}}"
-            lines.append(rf"  \depedge[edge height={3 * heights[word]}ex]{ends}{{{label}}}")
-        elif not s.tree.is_unattached(word):
-            top = 3 * max(heights.values(), default=0) + 4
-            lines.append(rf"  \deproot[edge height={top}ex]{{{place[word]}}}{{{label}}}")
+    for token in tokens:
+        left, right = (rf"\wordref{{{len(rows)}}}{{{n}}}" for n in sorted((place[token.first], place[token.last])))
+        form = latex(form_of(s, token.node))
+        lines.append(rf"  \draw ({left}.north west) -- node[below, font=\small] {{{form}}} ({right}.north east);")
+    lines += _arcs(basic_arcs(s), place, "")
+    lines += _arcs(edges_to_draw(s, (), Changes()), place, "edge below, ")
     return "\n".join([*lines, r"\end{dependency}"])
+
+
+def _rows(s: Sentence, nodes: list[int], features: bool) -> list[list[str]]:
+    """The forms, with those of empty nodes in brackets and grey, and the small lines under them."""
+    forms, under = [], []
+    for node in nodes:
+        form = latex(form_of(s, node))
+        forms.append(rf"{{\textcolor{{gray}}{{[{form}]}}}}" if s.tree.heads[node] == GONE else f"{{{form}}}")
+        more = [s.cells.text(node, LEMMA), *fields.items(s.cells.text(node, FEATS))] if features else []
+        under.append([s.cells.text(node, UPOS), *more])
+    return [forms] + [
+        [rf"{{\scriptsize {latex(''.join(cells[nth : nth + 1]))}}}" for cells in under]
+        for nth in range(max(map(len, under)))
+    ]
+
+
+def _arcs(arcs: list[Arc], place: dict[int, int], options: str) -> list[str]:
+    heights, lines = levels(arcs, list(place)), []
+    for arc in arcs:
+        end = f"{{{place[arc.node]}}}{{{latex(arc.relation)}}}"
+        if arc.head:
+            lines.append(rf"  \depedge[{options}edge height={3 * heights[arc]}ex]{{{place[arc.head]}}}{end}")
+        else:
+            lines.append(rf"  \deproot[{options}edge height={3 * max(heights.values(), default=0) + 4}ex]{end}")
+    return lines

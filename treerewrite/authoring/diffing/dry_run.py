@@ -6,7 +6,8 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from treerewrite.authoring.diffing.changes import Changes, compare, head_name
+from treerewrite.authoring.diffing.changes import Changes, compare
+from treerewrite.authoring.diffing.json_report import changes_as_json
 from treerewrite.corpus.chunks import Chunk, chunk_of
 from treerewrite.corpus.parallel import map_in_order
 from treerewrite.errors import ActionError, SentenceError, TreerewriteError, did_you_mean
@@ -60,13 +61,18 @@ def difference(rules: RuleSet, sentence: Sentence, rule: str | None = None) -> D
     """What the rules do to a sentence, which is left as it is.
 
     With `rule`, the others run too, but only its part is told: from before its first match to after its last.
+    No watcher sees a sentence that is split off. So if the rule matches in one, all that happened is told.
     """
     recorder = _Stages(rules.names, None if rule is None else rule_number(rules, rule))
     work, error = sentence.copy(), None
     try:
-        rules.run(work, recorder)
+        fired = rules.run(work, recorder)
     except ActionError as failure:
         error = failure
+    else:
+        counts = {rules.names[n]: count for n, count in fired.items() if recorder.focus in (None, n)}
+        if counts != recorder.counts:
+            return Difference(sentence.copy(), work, recorder.matches, counts)
     after = recorder.after or work
     return Difference(recorder.before or after, after, recorder.matches, dict(recorder.counts), error)
 
@@ -91,28 +97,8 @@ class Change(NamedTuple):
 
     def as_json(self) -> dict[str, object]:
         before, after, _, counts, _ = self.difference
-        changes = self.difference.changes
-        words = [
-            {
-                "form": after.form[word],
-                "id": word if word <= before.size else None,
-                "kind": kind,
-                "moved": word in changes.moved,
-                "new_head": head_name(after, word) if word in changes.reattached else None,
-                "fields": {field: [old, new] for field, old, new in changes.edits.get(word, ())},
-            }
-            for word in range(1, len(after.head))
-            if (kind := changes.kind(word))
-        ]
-        texts = {"before": write_sentence(before).decode(), "after": write_sentence(after).decode()}
         place = {"sent_id": before.sent_id, "file": self.file, "line": self.line}
-        return {
-            **place,
-            "rules": counts,
-            "words": words,
-            "dissolved": list(changes.dissolved.values()),
-            **texts,
-        }
+        return {**place, "rules": counts, **changes_as_json(before, after)}
 
 
 _Pick = tuple[int | None, Chunk]
@@ -127,7 +113,7 @@ class _Picker(Visitor):
         self.failures: list[ActionError] = []
 
     def matched(self, sentence: Sentence, fired: dict[int, int]) -> bool:
-        changed = write_sentence(sentence) != sentence.block
+        changed = sentence.regrouping is not None or write_sentence(sentence) != sentence.block
         for view in (None, *fired) if changed else fired:
             if self.room.get(view, 0) > 0:
                 self.room[view] -= 1

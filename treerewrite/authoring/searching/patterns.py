@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from treerewrite.authoring.searching import prefilter
 from treerewrite.authoring.searching.search import Query
+from treerewrite.compiler.rules import compile_file
 from treerewrite.errors import Diagnostic, RuleError, TreerewriteError, did_you_mean
 from treerewrite.language import syntax as ast
-from treerewrite.language.diagnostics import Remarks
-from treerewrite.language.parser import parse
-from treerewrite.ruleset import RuleSet, compile, load
+from treerewrite.language.subjects import is_about_sentence
+from treerewrite.ruleset import compile, load
 
 _FILE = "<pattern>"
 _RULE = "_pattern"
@@ -20,23 +20,14 @@ def from_text(pattern: str, rules: str | None = None) -> Query:
     if pattern.lstrip().startswith("["):
         pattern = f"head {pattern.lstrip()}"
     imported = "" if rules is None else f'import "{os.path.abspath(load(rules).file.name)}"; '
-    root = "head; no parent" if _is_about_sentence(pattern) else ""
     try:
-        compiled = compile(f"{imported}rule {_RULE} {{{root}\n{pattern}\n}}", name=_FILE)
+        compiled = compile(f"{imported}rule {_RULE} {{\n{pattern}\n}}", name=_FILE)
     except RuleError as error:
         raise RuleError(_as_typed(found, pattern) for found in error.diagnostics) from None
     rule = next(rule for rule in compiled.file.rules if rule.name == _RULE)
     if rule.actions:
         raise TreerewriteError("a search has no actions. To see what they do, use 'treerewrite diff'")
     return _query(compiled.file, rule, [_as_typed(found, pattern) for found in compiled.warnings])
-
-
-def _is_about_sentence(pattern: str) -> bool:
-    """Whether it has `sentence` lines and no others."""
-    rules = parse(f"rule {_RULE} {{\n{pattern}\n}}", _FILE, Remarks())
-    lines = [line for rule in rules if isinstance(rule, ast.Rule) for line in rule.pattern]
-    has_template = any(isinstance(line, ast.Match) for line in lines)
-    return not has_template and {line.relation for line in ast.all_lines(tuple(lines))} == {"sentence"}
 
 
 def from_file(path: str, name: str | None = None) -> Query:
@@ -58,19 +49,28 @@ def from_file(path: str, name: str | None = None) -> Query:
 
 
 def _query(file: ast.RuleFile, rule: ast.Rule, warnings: list[Diagnostic]) -> Query:
-    program = RuleSet(replace(file, steps=(replace(rule, actions=()),))).program
+    program = compile_file(replace(file, steps=(replace(rule, actions=()),)), names_edges=True)
     nameless = not any(line.name for line in ast.all_lines(rule.pattern) if line.relation == "head")
-    return Query(program, _names(rule.pattern), prefilter.needs(rule.pattern, file.lists), warnings, nameless)
+    lines = _naming_lines(rule.pattern)
+    return Query(
+        program,
+        tuple(dict.fromkeys(str(line.name) for line in lines)),
+        prefilter.needs(rule.pattern, file.lists),
+        warnings,
+        nameless_head=nameless and not is_about_sentence(rule),
+        found_by_edge=frozenset(str(line.name) for line in lines if line.follows_an_edge),
+    )
 
 
-def _names(pattern: ast.Pattern) -> tuple[str, ...]:
-    names: list[str] = []
+def _naming_lines(pattern: ast.Pattern) -> list[ast.Line]:
+    """Those whose names a match has."""
+    lines: list[ast.Line] = []
     for line in pattern:
         if isinstance(line, ast.Line) and line.name:
-            names.append(str(line.name))
+            lines.append(line)
         elif isinstance(line, ast.Either):
-            names += [name for each in line.alternatives for name in _names(each)]
-    return tuple(dict.fromkeys(names))
+            lines += [inner for each in line.alternatives for inner in _naming_lines(each)]
+    return lines
 
 
 def _as_typed(found: Diagnostic, pattern: str) -> Diagnostic:

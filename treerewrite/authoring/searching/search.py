@@ -15,17 +15,28 @@ from treerewrite.corpus.chunks import Chunk, Document, read_chunks
 from treerewrite.corpus.parallel import map_in_order
 from treerewrite.corpus.sources import Inputs, Progress, expand
 from treerewrite.errors import Diagnostic, TreerewriteError, did_you_mean
+from treerewrite.matcher.edges import relation_of
 from treerewrite.matcher.program import Program
+from treerewrite.matcher.state import Match
 from treerewrite.matcher.watchers import Names, Recorder
+from treerewrite.matcher.word_index import WordIndex
 from treerewrite.ruleset import cache
 from treerewrite.ruleset.chunk_loop import Visitor, run_chunk
 from treerewrite.trees import fields
 from treerewrite.trees.sentence import Sentence
+from treerewrite.trees.tree import GONE
 
 UNBOUND = "(none)"
 _HEAD = "head"
 """In a key, a head that the pattern does not name."""
+_SUBJECTS = ("sentence", "document")
+_FIELDS = (*fields.COLUMN_OF, "udeprel", "edge", "side")
+_PREFIXES = ("misc.", "column.", "feats.")
 _IN_FILE = re.compile(r"([^\[\n]+\.rules)(?::([^\s:]+))?")
+
+
+Edges = dict[str, list[str]]
+"""For each name from an edge line, the relation of the edge by which each of its nodes was found."""
 
 
 class Hit(NamedTuple):
@@ -37,6 +48,8 @@ class Hit(NamedTuple):
     line: int
     document: Document | None = None
     """Known only in a file that declares entities, whose names may hold for one document."""
+    edges: Sequence[Edges] = ()
+    """For each match."""
 
     @property
     def name(self) -> str:
@@ -44,7 +57,7 @@ class Hit(NamedTuple):
 
 
 class Key(NamedTuple):
-    """What to count by: `n.lemma`, `n.Case`, `n.misc.Gloss`, `n.side`, `sentence.KEY` or `file`."""
+    """What to count by: `n.lemma`, `n.Case`, `n.edge`, `n.side`, `sentence.KEY`, `document.KEY` or `file`."""
 
     word: str
     field: str
@@ -52,11 +65,15 @@ class Key(NamedTuple):
     def __str__(self) -> str:
         return f"{self.word}.{self.field}".strip(".")
 
-    def read(self, s: Sentence, match: Names, file: str) -> str:
+    def read(self, s: Sentence, match: Names, edges: Edges, file: str) -> str:
+        if self.word in edges and self.field == "edge":
+            return " ".join(edges[self.word]) or UNBOUND
         if self.word in match:
             bound = match[self.word]
         elif self.word == _HEAD:
             bound = next(word for label, word in match.items() if label.startswith("head#"))
+        elif self.word == "document":
+            return s.document_comment(self.field) or "_"
         else:
             return s.comment(self.field) or "_" if self.word else file
         if not bound:
@@ -67,6 +84,8 @@ class Key(NamedTuple):
         if self.field != "side":
             return s.get(word, self.field) or "_"
         head = s.tree.heads[word]
+        if head == GONE:  # An empty node or a token.
+            return "_"
         return "root" if not head else "before" if word < head else "after"
 
 
@@ -87,14 +106,31 @@ class Tally:
 
 
 class _Hits(Visitor):
-    def __init__(self) -> None:
+    def __init__(self, found_by_edge: frozenset[str], in_order: bool) -> None:
+        self._found_by_edge, self._in_order = found_by_edge, in_order
         self.watcher = self._recorder = Recorder()
         self.hits: list[Hit] = []
 
     def matched(self, sentence: Sentence, fired: dict[int, int]) -> bool:
-        self.hits.append(Hit(sentence, self._recorder.matches, sentence.file, sentence.line))
-        self._recorder.matches = []
+        matches, self._recorder.matches = self._recorder.matches, []
+        if self._in_order:
+            matches.sort(key=_first_word)
+        edges = [self._take_edges(sentence, match) for match in matches]
+        self.hits.append(Hit(sentence, matches, sentence.file, sentence.line, edges=edges))
         return False
+
+    def _take_edges(self, sentence: Sentence, match: Names) -> Edges:
+        """The engine gives them packed, as `x.edge` among the names. Those are left with nodes only."""
+        edges = {}
+        for name in self._found_by_edge:
+            packed, state = match.pop(f"{name}.edge"), Match(sentence, 0, WordIndex(sentence, []))
+            edges[name] = [relation_of(state, edge) for edge in listed(packed)]
+        return edges
+
+
+def listed(bound: int | list[int]) -> list[int]:
+    """What one name of a match stands for: nothing, one node or, from `every`, several."""
+    return bound if isinstance(bound, list) else [bound] * bool(bound)
 
 
 @dataclass(frozen=True)
@@ -106,6 +142,8 @@ class Query:
     needs: list[tuple[bytes, ...]]
     warnings: list[Diagnostic]
     nameless_head: bool = False
+    found_by_edge: frozenset[str] = frozenset()
+    """The names from `edep` and `eparent` lines."""
 
     def key(self, text: str) -> Key:
         """Read a key such as `n.lemma`, or say what is wrong with it."""
@@ -113,23 +151,31 @@ class Query:
         if word == "file" and not field:
             return Key("", "file")
         names = (*[_HEAD] * self.nameless_head, *self.names)
-        if not self.names and (word == "misc" or not (field or word == _HEAD)):
+        is_bare_field = text.strip().startswith(_PREFIXES) or not (field or word == _HEAD)
+        if self.nameless_head and not self.names and is_bare_field:
             word, field = _HEAD, text.strip()
-        if word not in names and not (word == "sentence" and field):
+        if word in _SUBJECTS and field and word not in names:
+            return Key(word, field)
+        if not names:
+            raise TreerewriteError(
+                f"the pattern has no words, so '{text}' must be sentence.KEY, document.KEY or file"
+            )
+        if word not in names:
             raise TreerewriteError(
                 f"'{text}' must start with a name of the pattern, as {names[0]}.lemma does. "
                 f"Its names are: {', '.join(names)}"
             )
-        known = (*fields.COLUMN_OF, "side")
-        if word not in names or field in known or field.startswith("misc."):
+        if field == "edge" and word not in self.found_by_edge:
+            raise TreerewriteError(
+                f"'{word}' has no edge, as no 'edep' or 'eparent' line finds it. "
+                f"Its basic relation is {word}.deprel"
+            )
+        is_feature = field[:1].isupper() and not (field.isupper() and field.lower() in _FIELDS)
+        if not field or field in _FIELDS or field.startswith(_PREFIXES) or is_feature:
             return Key(word, field or "form")
-        if field[:1].isupper() and not (field.isupper() and field.lower() in known):
-            return Key(word, field)
-        if not field:
-            return Key(word, "form")
         raise TreerewriteError(
-            f"there is no field '{field}'.{did_you_mean(field, known)} "
-            f"The fields are {', '.join(known)}, a feature such as Case, and misc.KEY"
+            f"there is no field '{field}'.{did_you_mean(field, _FIELDS)} "
+            f"The fields are {', '.join(_FIELDS)}, a feature such as Case, misc.KEY and column.NAME"
         )
 
     def count(
@@ -188,20 +234,21 @@ class Query:
         return all(any(text in chunk.data for text in need) for need in self.needs)
 
     def _count(self, keys: tuple[Key, ...], chunk: Chunk) -> Tally:
-        tally, found = Tally(), _Hits()
+        tally, found = Tally(), _Hits(self.found_by_edge, in_order=False)
         report = run_chunk(chunk.reader(), self.program, found if keys else Visitor())
         tally.matches, tally.sentences = sum(report.matches.values()), sum(report.sentences_matched.values())
         for hit in found.hits:
             tally.groups.update(
-                [tuple([key.read(hit.sentence, match, hit.file) for key in keys]) for match in hit.matches]
+                [
+                    tuple([key.read(hit.sentence, match, edges, hit.file) for key in keys])
+                    for match, edges in zip(hit.matches, hit.edges, strict=True)
+                ]
             )
         return tally
 
     def _hits(self, chunk: Chunk) -> list[Hit]:
-        found = _Hits()
+        found = _Hits(self.found_by_edge, in_order=True)
         run_chunk(chunk.reader(), self.program, found)
-        for hit in found.hits:
-            hit.matches.sort(key=_first_word)
         documents = chunk.documents()
         return [_placed(hit, documents) for hit in found.hits] if documents else found.hits
 

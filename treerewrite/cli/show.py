@@ -28,7 +28,11 @@ _MOST_IN_A_PICTURE = 100
     help="A terminal tree (the default), an arc diagram (also by -o x.svg), LaTeX for tikz-dependency "
     "(also by -o x.tex), or an example to paste into a rule.",
 )
-@click.option("--features", is_flag=True, help="Show lemmas and features too. An example has those anyway, and gets the enhanced graph.")
+@click.option(
+    "--features",
+    is_flag=True,
+    help="Show lemmas and features too. An example has those anyway, and gets the enhanced graph.",
+)
 @click.option(
     "--direction", type=click.Choice(["ltr", "rtl"]), help="Lay diagrams out this way, whatever the script."
 )

@@ -17,6 +17,8 @@ class Built:
     text: str
     path: str
     packed: bytes
+    regroups: bool
+    """Whether a rule can delete, split or join sentences."""
 
     @property
     def rules(self) -> RuleSet:
@@ -52,4 +54,4 @@ def build(text: str, path: str) -> tuple[Built | None, Json]:
         "lists": list(map(str, file.lists)),
         "templates": list(map(str, file.templates)),
     }
-    return Built(text, path, pickle.dumps(rules)), outline
+    return Built(text, path, pickle.dumps(rules), bool(rules.program.regroups)), outline

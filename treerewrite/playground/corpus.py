@@ -1,35 +1,20 @@
 """The corpus, read once and kept as text, and its translation if there is one."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from os.path import basename
 from typing import TYPE_CHECKING, NamedTuple
 
 from treerewrite.corpus.chunks import Chunk, read_chunks
 from treerewrite.corpus.sources import Progress
 from treerewrite.errors import TreerewriteError
-from treerewrite.language import keywords
-from treerewrite.language.syntax import COLUMN_FIELDS, PROMISES
-from treerewrite.trees import fields, inventory
+from treerewrite.playground.suggestions import Vocabulary
+from treerewrite.trees import fields
 from treerewrite.trees.layout import Layout
 from treerewrite.trees.reader import parse_sentence
 from treerewrite.trees.sentence import Sentence
-from treerewrite.trees.vocabulary import FEATURES, values_of
 
 if TYPE_CHECKING:
     from treerewrite.measures.edit_distance.forest import Forest
-
-_MOST_VALUES = 20_000
-_MOST_IN_MISC = 200
-_KEYWORDS = {
-    "inFile": [*keywords.STATEMENTS, *keywords.NOTES],
-    "inRule": [*map(keywords.as_written, keywords.RULE_LINES), "rule", "becomes", "or"],
-    "prefixes": keywords.PREFIXES,
-    "relations": keywords.RELATIONS,
-    "clauses": [*keywords.CLAUSES, "or"],
-    "beforeName": [word for word in keywords.ACTIONS + keywords.CLAUSES if word not in ("add", "right")],
-}
-"""What to suggest where."""
 
 
 class Stored(NamedTuple):
@@ -38,9 +23,12 @@ class Stored(NamedTuple):
     number: int
     block: bytes
     layout: Layout
+    document: bytes
 
     def sentence(self) -> Sentence:
-        return parse_sentence(self.block, self.layout)
+        sentence = parse_sentence(self.block, self.layout)
+        sentence.document = self.document
+        return sentence
 
 
 class Part(NamedTuple):
@@ -65,17 +53,18 @@ class Corpus:
         self.parallel_ids: list[str | None] = []
         self._texts: list[str] = []
         self._stored: list[Stored] = []
-        self._cells = {column: Counter[str]() for column in (*COLUMN_FIELDS, "feats", "misc")}
+        self.vocabulary = Vocabulary()
         for chunk in read_chunks(files, encoding, progress):
             sentences = chunk.sentences()
             self.chunks.append(chunk)
             self.parts.append(Part(len(self.ids), chunk))
-            self._stored += [Stored(n, s.block, s.layout) for n, s in enumerate(sentences, len(self.ids))]
+            self._stored += [
+                Stored(n, s.block, s.layout, s.document) for n, s in enumerate(sentences, len(self.ids))
+            ]
             self.ids += [sentence.sent_id for sentence in sentences]
             self.parallel_ids += [sentence.comment("parallel_id") for sentence in sentences]
             self._texts += [fields.fold(f"{s.sent_id or ''}\n{text_of(s)}") for s in sentences]
-            for column, counts in self._cells.items():
-                counts.update([cell for sentence in sentences for cell in getattr(sentence, column)[1:]])
+            self.vocabulary.add(sentences)
         if not self.ids:
             raise TreerewriteError(f"{self.name} has no sentences")
 
@@ -88,25 +77,6 @@ class Corpus:
         """The sentences with this in their text or ID, whatever its case and vowel signs."""
         wanted = fields.fold(wanted.strip())
         return [number for number, text in enumerate(self._texts) if wanted in text]
-
-    def vocabulary(self) -> dict[str, object]:
-        """For each field, the corpus's values with their counts, commonest first, and then those of UD."""
-        seen = defaultdict(Counter[str], {column: self._cells[column].copy() for column in COLUMN_FIELDS})
-        for column, prefix in (("feats", ""), ("misc", "misc.")):
-            for cell, count in self._cells[column].items():
-                for key, _, listed in (item.partition("=") for item in fields.items(cell)):
-                    for value in listed.split(",") if column == "feats" else [listed]:
-                        seen[prefix + key][value] += count
-        known: dict[str, Iterable[str]] = {
-            "upos": sorted(inventory.TAGS),
-            "deprel": sorted(inventory.RELATIONS),
-        }
-        values = {}
-        for field in dict.fromkeys(["upos", "deprel", "lemma", *seen, *FEATURES]):
-            own = seen[field].most_common(_MOST_IN_MISC if field.startswith("misc.") else _MOST_VALUES)
-            others = [(value, 0) for value in known.get(field, values_of(field)) if value not in seen[field]]
-            values[field] = [pair for pair in own if pair[0] not in ("", "_")] + others
-        return {"values": values, "promises": PROMISES, "keywords": _KEYWORDS}
 
 
 class Target:

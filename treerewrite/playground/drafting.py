@@ -1,20 +1,22 @@
 """Writing into the editor's text: examples from sentences, and rules from words."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from textwrap import indent
 
-from treerewrite.authoring.diffing.dry_run import difference, rule_number
+from treerewrite.authoring.diffing.changes import Changes
+from treerewrite.authoring.diffing.dry_run import Difference, difference, rule_number
 from treerewrite.authoring.explaining.traces import trace
-from treerewrite.authoring.probes import alone
-from treerewrite.errors import Position, TreerewriteError
+from treerewrite.authoring.probes import alone, matches, queries, without_chance
+from treerewrite.errors import ActionError, Position, TreerewriteError
 from treerewrite.language import printing
 from treerewrite.language import syntax as ast
 from treerewrite.language.diagnostics import Remarks
 from treerewrite.language.effects import DEPREL, LEMMA, UPOS
-from treerewrite.language.examples import from_sentence, to_sentence
+from treerewrite.language.examples import extra_columns, from_sentence, to_sentence
 from treerewrite.language.formatter import format_rules
 from treerewrite.language.keywords import RESERVED
 from treerewrite.language.parser import parse
@@ -25,7 +27,10 @@ from treerewrite.playground.jobs import stop_if_cut_off
 from treerewrite.playground.places import Json
 from treerewrite.ruleset import RuleSet
 from treerewrite.trees import fields
+from treerewrite.trees.layout import FORM
+from treerewrite.trees.regrouping import results
 from treerewrite.trees.sentence import Sentence
+from treerewrite.views.spelt_fields import fields_used
 
 _NAMES = {
     "nsubj": "subject", "obj": "object", "obl": "oblique", "amod": "adjective", "advmod": "adverb",
@@ -43,12 +48,14 @@ def keep(built: Built, stored: Stored, name: str | None, counter: bool) -> Json:
     rules, sentence = built.rules, stored.sentence()
     run = trace(rules, sentence)
     stop_if_cut_off(run.error)
-    meant = {firing.index for firing in run.firings} or set(range(len(rules.names)))
-    index = rule_number(rules, name) if name else min(meant) if len(meant) == 1 else None
-    rule = None if index is None else rules.file.rules[index]
-    if index is None or rule is None or rule.at.file != built.path:
+    fired = difference(rules, sentence).counts
+    meant = [rule_number(rules, each) for each in ([name] if name else fired or rules.names)]
+    rule = rules.file.rules[meant[0]] if len(meant) == 1 else None
+    if rule is None or rule.at.file != built.path:
         return _appended(built.text, printing.example(_example(rules, sentence, counter)))
-    met = [sentence, *(firing.after for firing in run.firings if firing.index < index)][-1]
+    met = [sentence, *(firing.after for firing in run.firings if firing.index < meant[0])][-1]
+    if met.regrouping:
+        met = _part_met(rules, meant[0], sentence)
     example = printing.example(_example(alone(rules.file, rule), met, counter))
     text, end = built.text, built.places.offset(rule.end)
     margin = re.match(r"[ \t]*", built.places.lines[rule.at.line - 1])[0]  # type: ignore[index]
@@ -59,32 +66,45 @@ def keep(built: Built, stored: Stored, name: str | None, counter: bool) -> Json:
     }
 
 
+def _part_met(rules: RuleSet, index: int, sentence: Sentence) -> Sentence:
+    """Of the sentences that earlier rules make of one, the first that a rule matches, or else the first."""
+    work, query = sentence.copy(), queries(rules.file, [rules.file.rules[index].pattern])
+    with suppress(ActionError):
+        rules.select(only=rules.names[:index]).run(work)
+    parts = results(work)
+    if not parts:
+        raise TreerewriteError(
+            f"an earlier rule deletes this sentence, so '{rules.names[index]}' never meets it"
+        )
+    return next((part for part in parts if matches(query, part, 1)), parts[0])
+
+
 def _example(rules: RuleSet, sentence: Sentence, counter: bool) -> ast.Example:
     """It spells out only the fields that the rules look at or write."""
-    used = _fields(rules.file.rules)
-    words = from_sentence(sentence, used)
-    found = difference(rules, to_sentence(words))
+    words = from_sentence(sentence, fields_used(rules.file.rules, sentence))
+    found = difference(without_chance(rules), to_sentence(words, extra_columns(rules.file.rules)))
     stop_if_cut_off(found.error)
-    if counter or found.error or not found.changes:
+    # An example has no next sentence to join.
+    changes = found.changes._replace(joins_as="")
+    if counter or found.error or not changes:
         return ast.Example(words, counter=counter)
-    results = []
-    for number, word in zip(found.after.order, from_sentence(found.after, used), strict=True):
-        gone = {edit.field for edit in found.changes.edits.get(number, ()) if edit.new is None}
-        removals = (ast.Setting(field, None) for field in sorted(used, key=str) if str(field) in gone)
-        results.append(replace(word, settings=(*word.settings, *removals)))
-    return ast.Example(words, tuple(results))
+    if changes.sentence_deleted or changes.parts:
+        return ast.Example(words, "\n".join(" ".join(each.in_order(FORM)) for each in results(found.after)))
+    return ast.Example(words, _result(rules, found, changes))
 
 
-def _fields(rules: Iterable[ast.Rule]) -> set[ast.Field]:
-    found: set[ast.Field] = set()
-    for rule in rules:
-        tests = [test for line in ast.all_lines(rule.pattern) for test in line.tests()]
-        settings = [setting for action in rule.actions for setting in ast.settings_of(action)]
-        values = [*(operand for test in tests for operand in test.operands), *(s.value for s in settings)]
-        found.update(test.field for test in tests)
-        found.update(setting.field for setting in settings)
-        found.update(part.field for v in values for part in ast.parts_of(v) if isinstance(part, ast.Copy))
-    return found
+def _result(rules: RuleSet, found: Difference, changes: Changes) -> tuple[ast.ExampleWord, ...]:
+    """The tree after `becomes`. It says which of the fields that it spells out are gone."""
+    either_side = {field for s in (found.before, found.after) for field in fields_used(rules.file.rules, s)}
+    used = sorted((field for field in either_side if field.kind != "document"), key=str)
+    words: list[ast.ExampleWord] = []
+    for node, word in zip(found.after.numbering().nodes, from_sentence(found.after, used), strict=True):
+        gone = {edit.field for edit in changes.edits.get(node, ()) if edit.new is None}
+        removed = [field for field in used if not field.is_comment and str(field) in gone]
+        if not words:
+            removed += [ast.Field("comment", key) for key, _, new in changes.comments if new is None]
+        words.append(replace(word, settings=(*word.settings, *(ast.Setting(f, None) for f in removed))))
+    return tuple(words)
 
 
 def start(built: Built, stored: Stored, name: str | None, words: Sequence[int], after: bool) -> Json:
@@ -99,6 +119,7 @@ def start(built: Built, stored: Stored, name: str | None, words: Sequence[int], 
     title = _unused("_with_".join(line.name or "" for line in pattern[:2]), rules.names)
     written = format_rules(printing.statement(ast.Rule(title, pattern))).rstrip()
     place = _place(built, name, after) if found.counts else None
+    place = min(filter(None, [place, _first_join(built)]), default=None)
     added = _inserted(built, place, written) if place else _appended(built.text, written)
     return {**added, "line": added["line"] + len(pattern), "rule": title}
 
@@ -137,6 +158,15 @@ def _place(built: Built, name: str | None, after: bool) -> Position | None:
         later = [at for at in steps if at > rule.at]
         return next(iter(later), None) if after else max(at for at in steps if at <= rule.at)
     return None if after else next(iter(steps), None)
+
+
+def _first_join(built: Built) -> Position | None:
+    """The step of this file's first rule that joins sentences, as no other rule can come after that."""
+    for rule in built.rules.file.rules:
+        joins = any(isinstance(each, ast.SentenceAction) and each.verb == "join" for each in rule.actions)
+        if joins and rule.at.file == built.path:
+            return _place(built, rule.name, after=False)
+    return None
 
 
 def _inserted(built: Built, at: Position, block: str) -> Json:

@@ -33,8 +33,9 @@ class Scanned(NamedTuple):
     changed: list[int]
     failed: list[int]
     failure: Json | None
+    measured: list[int]
     trees: Forest | None
-    """The changed sentences, if they are to be measured."""
+    """The changed sentences, if they are to be measured. One that is deleted, split or joined cannot be."""
 
 
 def stop_if_cut_off(error: ActionError | None) -> None:
@@ -51,7 +52,7 @@ class _Scanner(Visitor):
         self.number = 0
         """That of the next sentence."""
         self.by_rule: list[list[int]] = [[] for _ in built.rules.names]
-        self.found = Scanned({}, [], [], [], None, None)
+        self.found = Scanned({}, [], [], [], None, [], None)
         self.trees: list[Sentence] | None = [] if measured else None
 
     def unmatched(self, sentence: Sentence) -> None:
@@ -64,7 +65,8 @@ class _Scanner(Visitor):
             self.by_rule[rule].append(self.number)
         if sentence.edits:
             self.found.changed.append(self.number)
-            if self.trees is not None:
+            if self.trees is not None and sentence.regrouping is None:
+                self.found.measured.append(self.number)
                 self.trees.append(sentence)
         self.number += 1
         return sentence.edits > 0
@@ -106,7 +108,7 @@ def cards(built: Built, sentences: Sequence[Stored], rule: str | None) -> tuple[
         sentence = stored.sentence()
         found = difference(built.rules, sentence, rule)
         stop_if_cut_off(found.error)
-        trees += [found.before, found.after]
+        trees += [found.before, found.before if found.after.regrouping else found.after]
         shown.append(
             {
                 "number": stored.number,
@@ -125,8 +127,10 @@ def step(built: Built, stored: Stored, wanted: int) -> Json:
     trace = traces.trace(built.rules, stored.sentence())
     stop_if_cut_off(trace.error)
     steps = [(firing, each) for firing in trace.firings for each in firing.steps or (None,)]
-    fired = {firing.index for firing in trace.firings}
-    told: Json = {"steps": len(steps), "idle": [n for i, n in enumerate(built.rules.names) if i not in fired]}
+    fired = {firing.rule.name for firing in trace.firings}
+    if trace.after.regrouping:  # Rules may have matched in a sentence that was split off.
+        fired.update(difference(built.rules, stored.sentence()).counts)
+    told: Json = {"steps": len(steps), "idle": [name for name in built.rules.names if name not in fired]}
     for firing, done in steps[wanted : wanted + 1]:
         action = printing.action(done.action) if done else "matches"
         states = done or firing
@@ -155,4 +159,5 @@ def why(built: Built, stored: Stored, rule: str) -> Json:
 
 def rewritten(built: Built, chunks: Sequence[Chunk]) -> list[Passage]:
     rewriter = Rewriter(built.rules.program)
-    return [passage for chunk in chunks for passage in rewriter(chunk).passages]
+    done = rewriter.in_turn(chunks) if built.regroups else map(rewriter, chunks)
+    return [passage for each in done for passage in each.passages]

@@ -68,7 +68,7 @@ class Questions:
             "name": os.path.basename(path),
             "disk": self.file(),
             "grammar": json.loads((GRAMMAR / "rules.tmLanguage.json").read_bytes()),
-            "vocabulary": self._corpus.vocabulary(),
+            "vocabulary": self._corpus.vocabulary.as_json(),
             "corpus": {
                 "sentences": size,
                 "target": target and target.name,
@@ -134,17 +134,17 @@ class Asked:
             batches = [parts[at : at + size] for at in range(start, len(parts), size)[:width]]
             found += self._session.threads.map(lambda b: self._run(jobs.scan, b, bool(self._target)), batches)
             start += size * width
-        changed = [number for each in found for number in each.changed]
         gain = 0
         if target := self._target:
-            after = target.distances([each.trees for each in found if each.trees], changed)
-            gain = sum(after) - sum(target.before[number] for number in changed)
+            measured = [number for each in found for number in each.measured]
+            after = target.distances([each.trees for each in found if each.trees], measured)
+            gain = sum(after) - sum(target.before[number] for number in measured)
         return {
             "rules": [[name, *counts] for each in found for name, counts in each.rules.items()],
             "matched": [number for each in found for number in each.matched],
             "failed": [number for each in found for number in each.failed],
             "failure": next((each.failure for each in found if each.failure), None),
-            "changed": len(changed),
+            "changed": sum(len(each.changed) for each in found),
             "gain": gain,
             "read": parts[start].first if start < len(parts) else len(self._corpus.ids),
             "next": start if start < len(parts) else None,
@@ -186,6 +186,9 @@ class Asked:
         chunks = self._corpus.chunks
         if len({chunk.layout.names for chunk in chunks}) > 1:
             raise TreerewriteError("The files have different columns, so they cannot go into one download.")
+        built, _ = self._built()
+        if built and built.regroups:  # Their work on one chunk reaches into the next, so it is one long job.
+            return b"".join(stitched(self._run(jobs.rewritten, chunks, slow=True)))
         batches = [chunks[at : at + _BATCH] for at in range(0, len(chunks), _BATCH)]
         passages = (passage for batch in batches for passage in self._run(jobs.rewritten, batch))
         return b"".join(stitched(passages))

@@ -65,7 +65,7 @@ class Printer:
         return Excerpt(hit.sentence.block, hit.sentence.layout, hit.document)
 
     def _tsv_columns(self) -> list[tuple[str, str]]:
-        edge = {name: ("edge",) for name in self.found_by_edge}
+        edge = dict.fromkeys(self.found_by_edge, ("edge",))
         return [(name, cell) for name in self.names for cell in _SHOWN + edge.get(name, ())]
 
     def tsv(self, hit: Hit) -> str:

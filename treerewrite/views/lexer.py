@@ -4,14 +4,26 @@
 import re
 from typing import Any, ClassVar
 
-from pygments.lexer import RegexLexer, bygroups, include, words
+from pygments.lexer import RegexLexer, bygroups, include, this, using
 from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation, String, Text, Whitespace
 
-from treerewrite.language import keywords
+from treerewrite.views.keyword_patterns import PATTERNS
+from treerewrite.views.keyword_patterns import WORD as _WORD
 
-_WORD = r'[^\s\[\]{}(),;:#"=!~|@./*]+(?:(?:::?|@)[^\s\[\]{}(),;:#"=!~|@./*]+)*'
 _STRING = r'"(?:\\.|[^"\\\n])*"'
 _END = r"(?![\w-])"
+_KINDS = {
+    "keyword": Keyword,
+    "clause": Operator.Word,
+    "action": Keyword.Reserved,
+    "number": Number,
+    "operator": Operator,
+    **{kind: using(this, state=kind) for kind in ("names", "rules", "constant")},
+}
+
+
+def _list_of(kind: Any) -> list[Any]:
+    return [(r"\s+", Whitespace), (",", Punctuation), (r"[^\s,]+", kind)]
 
 
 class RulesLexer(RegexLexer):
@@ -28,24 +40,25 @@ class RulesLexer(RegexLexer):
             (_STRING, String.Double),
             (rf"(wals|promise){_END}([^\n{{}};#\"]*)", bygroups(Keyword, Name.Label)),
             (rf"(rule|template|match|yields)(\s+)({_WORD})", bygroups(Keyword, Whitespace, Name.Function)),
-            (rf"(words|table)(\s+)({_WORD})(\s*)(\{{)",
-             bygroups(Keyword, Whitespace, Name.Constant, Whitespace, Punctuation), "entries"),
+            (rf"(words|table)(\s+)({_WORD})(\s*)([+-]=)?(\s*)(\{{)",
+             bygroups(Keyword, Whitespace, Name.Constant, Whitespace, Operator, Whitespace, Punctuation),
+             "entries"),
             (r"(example|counterexample|becomes)(\s*)(\{)",
              bygroups(Keyword, Whitespace, Punctuation), "tree"),
-            (words(keywords.CLAUSES, suffix=_END), Operator.Word),
-            (words(keywords.ACTIONS, suffix=_END), Keyword.Reserved),
-            (words(keywords.ALL, suffix=_END), Keyword),
+            *((pattern, bygroups(*map(_KINDS.get, kinds))) for pattern, kinds in PATTERNS),
             (r"\[", Punctuation, "bracket"),
             (r"[{},;]", Punctuation),
-            (_WORD, Name.Variable),
             (r".", Text),
         ],
+        "names": _list_of(Name.Variable),
+        "rules": _list_of(Name.Function),
+        "constant": _list_of(Name.Constant),
         "bracket": [
             include("space"),
             (r"\]", Punctuation, "#pop"),
             (r"(!?[=~]|\|)(\s*)(/(?:\\.|[^/\\\n])+/)", bygroups(Operator, Whitespace, String.Regex)),
-            (rf"(!?[=~]|\|)(\s*)((?>{_WORD}))(?![.(])", bygroups(Operator, Whitespace, String.Symbol)),
-            (r"[!=~|]|:\*", Operator),
+            (rf"(!?[=~]|[+-]=|\|)(\s*)((?>{_WORD}))(?![.(])", bygroups(Operator, Whitespace, String.Symbol)),
+            (r"[!=~|]|[+-]=|:\*", Operator),
             (_STRING, String.Double),
             (rf"@{_WORD}|(?>{_WORD})(?=\()", Name.Constant),
             (rf"{_WORD}(?:\[[a-z0-9]+\])?", Name.Attribute),
@@ -65,6 +78,7 @@ class RulesLexer(RegexLexer):
             (r"\[", Punctuation, "bracket"),
             (r'(/)([^\s/"]+)(/)([0-9]+|_)(/)([^\s/\[\]{}#"]+)',
              bygroups(Punctuation, Name.Tag, Punctuation, Number.Integer, Punctuation, Name.Tag)),
+            (r"(?<![^\s{\]])(?:sentence|document)(?=\s*\[)", Keyword),
             (rf"{_STRING}|.", String.Symbol),
         ],
     }  # fmt: skip

@@ -48,6 +48,11 @@ def sentence_notes(changes: Changes, after: bool) -> list[tuple[str, str]]:
     return notes
 
 
+def part_changes(part: Part) -> Changes:
+    """For drawing a sentence that was split off: none of its words is marked, and few edges are drawn."""
+    return Changes(parts=[part])
+
+
 def part_title(part: Part) -> str:
     return "split off" + (f" as {part.sentence.sent_id}" if part.sentence.sent_id else "")
 
@@ -55,17 +60,18 @@ def part_title(part: Part) -> str:
 def edges_to_draw(s: Sentence, matches: Sequence[Names], changes: Changes) -> list[Arc]:
     """The edges of the graph that differ from the basic tree, and any that changed.
 
-    Beside changes that leave the graph alone, only those of empty nodes, and those that a match may have
-    followed where the tree does not lead.
+    Beside changes there are fewer: those to a node whose edges changed, those of empty nodes, and those that
+    a match may have followed where the tree does not lead.
     """
     changed = changes.linked | changes.unlinked
-    is_about_graph = not changes or bool(changed) or changes.graph is not None
+    relinked = {edge.node for edge in changed}
+    draws_all = not changes or changes.graph is not None
     matched = [labels(match) for match in matches]
 
     def is_drawn(edge: Arc) -> bool:
         if edge == basic_arc(s, edge.node):
             return edge in changed
-        if is_about_graph or GONE in (s.tree.heads[edge.head], s.tree.heads[edge.node]):
+        if draws_all or edge.node in relinked or GONE in (s.tree.heads[edge.head], s.tree.heads[edge.node]):
             return True
         leaves_tree = edge.head != s.tree.heads[edge.node]
         return leaves_tree and any(edge.head in bound and edge.node in bound for bound in matched)

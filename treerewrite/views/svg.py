@@ -19,7 +19,7 @@ from treerewrite.trees.sentence import Sentence
 from treerewrite.trees.tokens import whole_tokens
 from treerewrite.trees.tree import GONE
 from treerewrite.views.arcs import Storey, basic_arcs, direction, ems, is_right_to_left
-from treerewrite.views.marks import edges_to_draw, hidden_edits, part_title, sentence_notes, visible
+from treerewrite.views.marks import edges_to_draw, hidden_edits, part_changes, part_title, sentence_notes, visible
 
 FONTS = "'Noto Sans', 'Segoe UI', 'Helvetica Neue', Arial, sans-serif"
 INK, FAINT, NAME = "#1d2433", "#5d6779", "#6b3fc9"
@@ -95,7 +95,9 @@ def _paint(kind: str | None, plain: str, role: str) -> str:
 def _notes(notes: Sequence[tuple[str, str]], mirrored: bool) -> Diagram:
     """Lines about a whole sentence."""
     width = max(_TOKEN * ems(visible(text)) for text, _ in notes) + 2 * _MARGIN
-    start = f'x="{width - _MARGIN:.0f}" text-anchor="end"' if mirrored else f'x="{_MARGIN}" text-anchor="start"'
+    start = (
+        f'x="{width - _MARGIN:.0f}" text-anchor="end"' if mirrored else f'x="{_MARGIN}" text-anchor="start"'
+    )
     body = "".join(
         f'<text {_paint(kind, INK, "remark")} {start} y="{nth * _PILL + 4}" font-size="{_TOKEN}">'
         f"{_safe(text)}</text>"
@@ -135,7 +137,9 @@ class _Drawing:
         arcs_to = defaultdict(list)
         for arc in (*self.tree.arcs, *self.graph.arcs):
             arcs_to[arc.node].append(arc)
-        return {a for bound in map(labels, matches) for node in bound for a in arcs_to[node] if a.head in bound}
+        return {
+            a for bound in map(labels, matches) for node in bound for a in arcs_to[node] if a.head in bound
+        }
 
     def _rows(self, node: int) -> list[tuple[str, str | None]]:
         """The small lines under a form, each with its kind of change."""
@@ -148,7 +152,9 @@ class _Drawing:
         return rows + [(note, "changed") for note in hidden_edits(changes, node, self.after)]
 
     def _token_rows(self, node: int) -> list[tuple[str, str | None]]:
-        rows: list[tuple[str, str | None]] = [(text, None) for text in self._items(node, FEATS) * self.features]
+        rows: list[tuple[str, str | None]] = [
+            (text, None) for text in self._items(node, FEATS) * self.features
+        ]
         return rows + [(note, "changed") for note in hidden_edits(self.changes, node, self.after)]
 
     def _items(self, node: int, column: int) -> list[str]:
@@ -201,7 +207,7 @@ class _Drawing:
         return whole[0] if len(whole) == 1 else stacked(whole, 0)
 
     def _part(self, part: Part) -> Diagram:
-        drawing = _Drawing(part.sentence, (), Changes(), True, self.features, self.mirrored)
+        drawing = _Drawing(part.sentence, (), part_changes(part), True, self.features, self.mirrored)
         drawing.word_role = "split-off"  # Its words have numbers of their own.
         return stacked([_notes([(part_title(part), "added")], self.mirrored), drawing.draw()], -_MARGIN)
 
@@ -229,7 +235,9 @@ class _Drawing:
 
     def _edge(self, edge: Arc, base: int) -> str:
         changes = self.changes
-        is_gone = edge in changes.unlinked or changes.kind(edge.node) == "deleted" or changes.graph == "removed"
+        is_gone = (
+            edge in changes.unlinked or changes.kind(edge.node) == "deleted" or changes.graph == "removed"
+        )
         kind = "added" if edge in changes.linked else "deleted" if is_gone else None
         return self._arc(edge, self.graph, "arc edge", kind, base, base + _STEP * self.graph.levels[edge])
 
@@ -253,7 +261,7 @@ class _Drawing:
             f'<path d="{path}" fill="none" stroke="currentColor" '
             f'stroke-width="{1.8 if kind or matched else 1}"{dashes}/>'
             f'<path d="M{x:.0f} {base - out}l-3.5 {7 * out}h7z"/>'
-            f'<text x="{label:.0f}" y="{far + (12 if out > 0 else -4)}" {_HALO}>{_safe(arc.relation)}</text></g>'
+            f'<text x="{label:.0f}" y="{far + 4 + 8 * out}" {_HALO}>{_safe(arc.relation)}</text></g>'
         )
 
     def _leaders(self, bottom: int) -> list[str]:
@@ -283,7 +291,7 @@ class _Drawing:
             f"<title>{' · '.join(_safe(text) for text in about if text and text != '_')}</title>"
             f'<rect {_paint(kind, NAME, "box")} x="{-width / 2:.0f}" width="{width:.0f}" height="25" rx="6" '
             f'fill-opacity="{tint}"{outline * is_empty}/>'
-            f'{self._form(node, _paint(kind, INK, "form"), _FORM)}{self._under(node, 24)}</g>'
+            f"{self._form(node, _paint(kind, INK, 'form'), _FORM)}{self._under(node, 24)}</g>"
         )
 
     def _token(self, token: Token, top: int) -> str:
@@ -292,7 +300,8 @@ class _Drawing:
         half, kind = (max(sides) - min(sides)) / 2, self.changes.kind(token.node)
         return (
             f'<g class="token {kind or ""}{" named" * (token.node in self.named)}" '
-            f'color="{COLOURS[kind] if kind else FAINT}" transform="translate({min(sides) + half:.0f} {top})">'
+            f'color="{COLOURS[kind] if kind else FAINT}" '
+            f'transform="translate({min(sides) + half:.0f} {top})">'
             f'<title>multiword token</title><path d="M{2 - half:.0f} 0v4H{half - 2:.0f}v-4" fill="none" '
             f'stroke="currentColor"/>{self._form(token.node, _paint(kind, INK, "token-form"), _TOKEN)}'
             f"{self._under(token.node, 20)}</g>"

@@ -21,7 +21,7 @@ from treerewrite.trees.sentence import Sentence
 from treerewrite.trees.tokens import whole_tokens
 from treerewrite.trees.tree import GONE
 from treerewrite.trees.writer import written_nodes
-from treerewrite.views.marks import edges_to_draw, hidden_edits, part_title, sentence_notes, visible
+from treerewrite.views.marks import edges_to_draw, hidden_edits, part_changes, part_title, sentence_notes, visible
 
 SIGNS = {"added": "+", "deleted": "-", "changed": "~", "moved": ">", None: " "}
 STYLES = {
@@ -88,7 +88,7 @@ def _note(text: str, kind: str) -> Text:
 
 
 def _part_lines(part: Part, features: bool) -> list[Text]:
-    return [_note(part_title(part), "added"), *_lines(part.sentence, (), Changes(), True, features)]
+    return [_note(part_title(part), "added"), *_lines(part.sentence, (), part_changes(part), True, features)]
 
 
 def before_and_after(
@@ -209,7 +209,7 @@ def _deps(
     went = changes.unlinked if after else frozenset()
 
     def spelt(edge: Arc) -> str:
-        sign = "+" if edge in changes.linked else "-" if edge in went else ""
+        sign = "+" if edge in changes.linked else "-" if edge in changes.unlinked else ""
         head = ids[edge.head] if edge.head in ids else form_of(s, edge.head)
         return f"{sign}{head}:{edge.relation}"
 

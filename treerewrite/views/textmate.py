@@ -2,23 +2,35 @@
 
 import json
 
-from treerewrite.language import keywords
 from treerewrite.resources import GRAMMAR
+from treerewrite.views.keyword_patterns import PATTERNS
 
 FILE = GRAMMAR / "rules.tmLanguage.json"
-_OTHERS = tuple(word for word in keywords.ALL if word not in (*keywords.CLAUSES, *keywords.ACTIONS))
 _SCOPES = {
-    "keyword.control.treerewrite": _OTHERS,
-    "keyword.other.position.treerewrite": keywords.CLAUSES,
-    "storage.type.action.treerewrite": keywords.ACTIONS,
+    "keyword": "keyword.control",
+    "clause": "keyword.other.position",
+    "action": "storage.type.action",
+    "number": "constant.numeric",
+    "operator": "keyword.operator",
+    "names": "variable.parameter",
+    "rules": "entity.name.function",
+    "constant": "variable.other.constant",
 }
 
 
 def with_current_keywords(text: str) -> str:
     grammar = json.loads(text)
-    for pattern in grammar["patterns"]:
-        if pattern.get("name") in _SCOPES:
-            pattern["match"] = rf"(?i)(?:{'|'.join(_SCOPES[pattern['name']])})(?![\w-])"
+    grammar["repository"]["keywords"] = {
+        "patterns": [
+            {
+                "match": f"(?i){pattern}",
+                "captures": {
+                    str(n): {"name": f"{_SCOPES[kind]}.treerewrite"} for n, kind in enumerate(kinds, 1)
+                },
+            }
+            for pattern, kinds in PATTERNS
+        ]
+    }
     return json.dumps(grammar, indent=2, ensure_ascii=False) + "\n"
 
 

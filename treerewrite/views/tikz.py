@@ -46,9 +46,13 @@ def tikz(s: AnySentence, features: bool = False, right_to_left: bool | None = No
     lines += ["    " + r" \& ".join(row) + r" \\" for row in rows]
     lines.append(r"  \end{deptext}")
     for token in tokens:
-        left, right = (rf"\wordref{{{len(rows)}}}{{{n}}}" for n in sorted((place[token.first], place[token.last])))
+        left, right = (
+            rf"\wordref{{{len(rows)}}}{{{n}}}" for n in sorted((place[token.first], place[token.last]))
+        )
         form = latex(form_of(s, token.node))
-        lines.append(rf"  \draw ({left}.north west) -- node[below, font=\small] {{{form}}} ({right}.north east);")
+        lines.append(
+            rf"  \draw ({left}.north west) -- node[below, font=\small] {{{form}}} ({right}.north east);"
+        )
     lines += _arcs(basic_arcs(s), place, "")
     lines += _arcs(edges_to_draw(s, (), Changes()), place, "edge below, ")
     return "\n".join([*lines, r"\end{dependency}"])
@@ -75,5 +79,7 @@ def _arcs(arcs: list[Arc], place: dict[int, int], options: str) -> list[str]:
         if arc.head:
             lines.append(rf"  \depedge[{options}edge height={3 * heights[arc]}ex]{{{place[arc.head]}}}{end}")
         else:
-            lines.append(rf"  \deproot[{options}edge height={3 * max(heights.values(), default=0) + 4}ex]{end}")
+            lines.append(
+                rf"  \deproot[{options}edge height={3 * max(heights.values(), default=0) + 4}ex]{end}"
+            )
     return lines

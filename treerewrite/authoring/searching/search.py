@@ -15,7 +15,7 @@ from treerewrite.corpus.chunks import Chunk, Document, read_chunks
 from treerewrite.corpus.parallel import map_in_order
 from treerewrite.corpus.sources import Inputs, Progress, expand
 from treerewrite.errors import Diagnostic, TreerewriteError, did_you_mean
-from treerewrite.matcher.edges import relation_of
+from treerewrite.matcher.edges import dependent_of, head_of, relation_of
 from treerewrite.matcher.program import Program
 from treerewrite.matcher.state import Match
 from treerewrite.matcher.watchers import Names, Recorder
@@ -36,7 +36,10 @@ _IN_FILE = re.compile(r"([^\[\n]+\.rules)(?::([^\s:]+))?")
 
 
 Edges = dict[str, list[str]]
-"""For each name from an edge line, the relation of the edge by which each of its nodes was found."""
+"""For each name from an edge line, the relation of the edge by which each of its nodes was found.
+
+`every` may find one node by several edges, as in `nsubj|obj`.
+"""
 
 
 class Hit(NamedTuple):
@@ -123,8 +126,11 @@ class _Hits(Visitor):
         """The engine gives them packed, as `x.edge` among the names. Those are left with nodes only."""
         edges = {}
         for name in self._found_by_edge:
-            packed, state = match.pop(f"{name}.edge"), Match(sentence, 0, WordIndex(sentence, []))
-            edges[name] = [relation_of(state, edge) for edge in listed(packed)]
+            packed, state = listed(match.pop(f"{name}.edge")), Match(sentence, 0, WordIndex(sentence, []))
+            edges[name] = [
+                "|".join(relation_of(state, e) for e in packed if node in (head_of(e), dependent_of(e)))
+                for node in listed(match[name])
+            ]
         return edges
 
 

@@ -6,13 +6,19 @@ const MOST = 40;
 const TYPED = /[\p{L}\p{M}\p{N}_:@-]*$/u;
 const BARE = /^[\p{L}\p{M}\p{N}_\u200c\u200d-]+(:[\p{L}\p{M}\p{N}_-]+)*$/u;
 
+const NAME = String.raw`[\p{L}\p{N}_-]+`;
+/** A field and its operator, with any values that are there already. */
+const BEFORE_VALUE = /("[^"]*"|[\w.:]+(?:\[\w+\])?)\s*(?:!?[=~]|[+-]=)(?:[^,[\]]*\|)?\s*$/;
+/** The opening of a bracket that holds comments, and the word before it. */
+const COMMENT_BRACKET = new RegExp(String.raw`(?:^|[;{}])\s*(?:(?:no|change)\s+)?(sentence|document|split\s+phrase\s+${NAME})\s*\[(?:[^\]]|\]\s*or\s*\[)*$`, "imu");
+
 const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 const quoted = (text) => BARE.test(text) ? text : `"${text.replace(/["\\]/g, "\\$&").replace(/[{}]/g, "$&$&")}"`;
 const listed = (words, about) => (Array.isArray(words) ? words : words.split(" ")).map((text) => ({ text, about }));
 
 export class Completion {
   /** From the last text that could be read. */
-  outline = { lists: [], templates: [] };
+  outline = { lists: [], templates: [], rules: [] };
   #items = [];
   #chosen = 0;
   #values = new Map();
@@ -25,35 +31,76 @@ export class Completion {
     list.addEventListener("pointerdown", (event) => event.preventDefault());
   }
 
-  #valuesOf(field) {
-    if (!this.#values.has(field)) {
-      const known = Object.hasOwn(this.vocabulary.values, field) ? this.vocabulary.values[field] : [];
-      this.#values.set(field, known.map(([text, count]) => ({ text: quoted(text), about: count ? count.toLocaleString("en") : "UD" })));
+  /** The values of a word's field or, with a subject, of a comment of the "sentence" or the "document". */
+  #valuesOf(field, subject) {
+    const table = subject ? this.vocabulary.comments[subject] : this.vocabulary.values, key = `${subject} ${field}`;
+    if (!this.#values.has(key)) {
+      const known = Object.hasOwn(table, field) ? table[field] : [];
+      this.#values.set(key, known.map(([text, count]) => ({ text: quoted(text), about: count ? count.toLocaleString("en") : "UD" })));
     }
-    return this.#values.get(field);
+    return this.#values.get(key);
+  }
+
+  /** Those that the lines and actions of a rule have given so far. */
+  #namesIn(rule) {
+    const { prefixes, relations, reserved } = this.vocabulary.keywords;
+    const start = String.raw`(?:^|[;{])\s*(?:(?:${prefixes.join("|")})\s+)*(?:${relations.join("|")}|add|split)[ \t]+`;
+    const given = rule.matchAll(new RegExp(String.raw`${start}(?!(?:first|last)\s+in\s|within\s+\d)(${NAME})`, "gimu"));
+    return [...new Set([...given].map((found) => found[1]))].filter((name) => !reserved.includes(name.toLowerCase()));
   }
 
   #candidates(lead, blocks, typed, above) {
-    const rule = above.split(/^\s*(?:rule|template)\s/im).at(-1);
-    const { keywords } = this.vocabulary, naming = [...keywords.relations, "add"].join("|");
-    const given = rule.matchAll(new RegExp(String.raw`(?:^|[;{])\s*(?:(?:maybe|every)\s+)?(?:${naming})[ \t]+([\p{L}\p{N}_-]+)`, "gimu"));
-    const names = listed([...new Set([...given].map((found) => found[1]))], "name");
+    const rule = above.split(/^\s*(?:replace\s+)?(?:rule|template)\s/im).at(-1), names = this.#namesIn(rule);
     if (typed.startsWith("@")) return listed(this.outline.lists.map((name) => `@${name}`), "list");
-    if (blocks.endsWith("meta-bracket")) {
-      const fields = Object.keys(this.vocabulary.values), field = lead.match(/([\w.]+(?:\[\w+\])?)\s*!?[=~](?:[^,[\]]*\|)?\s*$/)?.[1];
-      if (field) return field === "head" ? names : this.#valuesOf(field);
-      if (lead.endsWith("misc.")) return listed(fields.filter((f) => f.startsWith("misc.")).map((f) => f.slice(5)), "field");
-      return listed(fields, "field");
-    }
+    if (blocks.endsWith("meta-bracket")) return this.#inBracket(lead, rule, names);
     if (blocks) return [];
     const line = lead.split(/[;{}]/).at(-1).trim().toLowerCase();
-    const code = above.replace(/"(?:\\.|[^"\\\n])*"|#.*/g, "");
+    const code = above.replace(/"(?:\\.|[^"\\\n])*"|#.*/g, ""), { keywords } = this.vocabulary;
     if (!line) return listed(code.split("{").length > code.split("}").length ? keywords.inRule : keywords.inFile, "keyword");
-    if (keywords.prefixes.includes(line)) return listed(keywords.relations, "keyword");
-    if (/^(match|yields)$/.test(line)) return listed(this.outline.templates, "template");
-    if (line === "promise") return listed(this.vocabulary.promises, "promise");
-    if (keywords.beforeName.includes(line.split(/[\s,]+/).at(-1))) return [...names, ...listed("phrase", "keyword")];
-    return /\]|^move|^\S+\s+\S+\s*$/.test(line) && !/^(rule|wals|promise|words|table|no|maybe|every)\b[^\]]*$/.test(line) ? listed(keywords.clauses, "keyword") : [];
+    return this.#inStatement(line) ?? this.#inLine(line, names);
+  }
+
+  #inBracket(lead, rule, names) {
+    const { values, comments } = this.vocabulary, isFree = (subject) => subject && !names.includes(subject);
+    const keysOf = (subject) => listed(Object.keys(comments[subject]).map(quoted), "comment");
+    const copied = lead.match(/\b(sentence|document)\.$/)?.[1];
+    if (isFree(copied)) return keysOf(copied);
+    const opener = rule.match(COMMENT_BRACKET)?.[1].toLowerCase().replace(/^split.*/, "sentence");
+    const subject = isFree(opener) ? opener : undefined, field = lead.match(BEFORE_VALUE)?.[1].replaceAll('"', "");
+    if (field) return field === "head" && !subject ? listed(names, "name") : this.#valuesOf(field, subject);
+    if (subject && !lead.endsWith(".")) return keysOf(subject);
+    const prefix = lead.match(/\b(?:misc|column)\.$/)?.[0] ?? "";
+    return listed(Object.keys(values).filter((f) => f.startsWith(prefix)).map((f) => f.slice(prefix.length)), "field");
+  }
+
+  /** What follows the start of a line that is not about words, or else nothing. */
+  #inStatement(line) {
+    const { outline, vocabulary } = this;
+    if (/^(match|yields|replace\s+template)$/.test(line)) return listed(outline.templates, "template");
+    if (/^(skip(\s.*,)?|replace\s+rule|rule\s.*\s(before|after))$/.test(line)) return listed(outline.rules.map((rule) => rule.name), "rule");
+    if (/^(replace\s+)?(words|table)$/.test(line)) return listed(outline.lists, "list");
+    if (line === "replace") return listed(vocabulary.keywords.replaceable, "keyword");
+    if (line === "promise") return listed(vocabulary.promises, "promise");
+    if (/^(rule|template|wals|promise|words|table|skip|replace|import|chance)\s/.test(line)) return [];
+  }
+
+  #inLine(line, given) {
+    const { keywords } = this.vocabulary, names = listed(given, "name");
+    const words = line.replace(/\[.*\]/, " [] ").split(/[\s,]+/).filter(Boolean), last = words.at(-1);
+    const rest = words.slice(words.findIndex((word) => !keywords.prefixes.includes(word)));
+    const offer = (choices) => listed(choices, "keyword");
+    if (words.every((word) => keywords.prefixes.includes(word))) {
+      return offer([...keywords.relations, ...({ maybe: ["nearest"], no: ["sentence", "document"] }[line] ?? [])]);
+    }
+    if (/\s(first|last)\s+in$/.test(line)) return offer("phrase sentence");
+    if (/\swithin\s+\d+$/.test(line)) return offer("before after");
+    if (/^(join|token)\s[^[]*,$/.test(line)) return names;
+    if (keywords.beforeSentence.includes(line)) return [...names, ...offer(line === "delete" ? "phrase sentence" : "sentence")];
+    if (line === "token") return names;
+    // Right after the line's own keyword, or after a clause's, these two are the names of words.
+    if (/^(first|last)$/.test(last) && rest.length > 2 && !keywords.beforeName.includes(words.at(-2))) return offer("in");
+    if (keywords.beforeName.includes(last)) return [...names, ...offer("phrase")];
+    return rest.length > 1 ? offer(keywords.clauses) : [];
   }
 
   #open(asked) {

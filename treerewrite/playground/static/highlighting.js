@@ -9,13 +9,15 @@ const className = (scope) => scope.split(".").slice(0, 2).join("-");
 
 export class Highlighter {
   constructor(grammar) {
-    const build = (rule) => rule.include ? build(grammar.repository[rule.include.slice(1)]) : {
+    // An entry of the repository is one rule, or else nothing but a list of them.
+    const included = (rule) => rule.match || rule.begin ? [rule] : rule.patterns;
+    const build = (rule) => ({
       name: rule.name && className(rule.name),
       start: regex(rule.match ?? rule.begin ?? ""),
       end: rule.end && regex(rule.end),
       captures: Object.entries(rule.captures ?? rule.beginCaptures ?? {}),
-      patterns: rule.patterns?.map(build),
-    };
+      patterns: rule.patterns?.flatMap((each) => each.include ? included(grammar.repository[each.include.slice(1)]) : each).map(build),
+    });
     this.start = { block: build(grammar), outer: null, key: "" };
   }
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from treerewrite.language import keywords
 
-_LETTER = r'(?:(?![+-]=)[^\s\[\]{}(),;:#"=!~|@./*])'
+_LETTER = r'(?:(?![+-]=)[^\s\[\]{}(),;:#"=!~|@./*<>])'
 WORD = rf"{_LETTER}+(?:(?:::?|@){_LETTER}+)*"
 
 

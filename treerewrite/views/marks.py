@@ -24,7 +24,7 @@ def hidden_edits(changes: Changes, word: int, after: bool) -> list[str]:
         value = new if after else old
         if field not in ("form", "upos", "deprel") and (after or value is not None):
             notes.append(f"!{field}" if value is None else f"{field}={value}")
-    if word in changes.dissolved and (after or word in changes.deleted):
+    if word in changes.dissolved and after:
         notes.append(f"token {changes.dissolved[word]} dissolved")
     return notes
 

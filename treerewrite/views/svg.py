@@ -19,7 +19,14 @@ from treerewrite.trees.sentence import Sentence
 from treerewrite.trees.tokens import whole_tokens
 from treerewrite.trees.tree import GONE
 from treerewrite.views.arcs import Storey, basic_arcs, direction, ems, is_right_to_left
-from treerewrite.views.marks import edges_to_draw, hidden_edits, part_changes, part_title, sentence_notes, visible
+from treerewrite.views.marks import (
+    edges_to_draw,
+    hidden_edits,
+    part_changes,
+    part_title,
+    sentence_notes,
+    visible,
+)
 
 FONTS = "'Noto Sans', 'Segoe UI', 'Helvetica Neue', Arial, sans-serif"
 INK, FAINT, NAME = "#1d2433", "#5d6779", "#6b3fc9"
@@ -214,12 +221,15 @@ class _Drawing:
     def draw(self) -> Diagram:
         # High arcs come first, so that the labels of those that they cross lie on top.
         parts = [*map(self._basic_arc, self.tree.arcs), *map(self._node, self.nodes)]
-        bottom = self.floor + 32 + max(map(self._depth, self.nodes))
-        if self.tokens:
-            parts += [self._token(token, bottom) for token in self.tokens]
-            bottom += _TOKEN_ROW + max(self._depth(token.node) for token in self.tokens)
+        bottoms = {node: self.floor + 32 + self._depth(node) for node in self.nodes}
+        for token in self.tokens:
+            spanned = self.nodes[self.nodes.index(token.first) : self.nodes.index(token.last) + 1]
+            top = max(bottoms[node] for node in spanned)
+            parts.append(self._token(token, top))
+            bottoms |= dict.fromkeys(spanned, top + _TOKEN_ROW + self._depth(token.node))
+        bottom = max(bottoms.values())
         if self.graph.arcs:
-            parts += self._leaders(bottom)
+            parts += self._leaders(bottoms, bottom)
             parts += [self._edge(edge, bottom + 3) for edge in self.graph.arcs]
             bottom += 3 + _STEP * max(self.graph.levels.values()) + 14
         title = " ".join(self.s.form[word] for word in self.s.order)
@@ -264,16 +274,14 @@ class _Drawing:
             f'<text x="{label:.0f}" y="{far + 4 + 8 * out}" {_HALO}>{_safe(arc.relation)}</text></g>'
         )
 
-    def _leaders(self, bottom: int) -> list[str]:
+    def _leaders(self, tops: dict[int, int], bottom: int) -> list[str]:
         """Dotted lines from the nodes down to their edges, where others have pushed those far away."""
         ends = {node for edge in self.graph.arcs for node in (edge.head, edge.node) if node}
-        ends -= {word for token in self.tokens for word in token.words()}
-        tops = {node: self.floor + 33 + self._depth(node) for node in sorted(ends)}
         return [
-            f'<path class="leader" d="M{self.x[node]:.0f} {top}V{bottom - 2}" color="{FAINT}" '
+            f'<path class="leader" d="M{self.x[node]:.0f} {tops[node]}V{bottom - 2}" color="{FAINT}" '
             'stroke="currentColor" stroke-dasharray="1 4"/>'
-            for node, top in tops.items()
-            if bottom - top > _ROW
+            for node in sorted(ends)
+            if bottom - tops[node] > _ROW
         ]
 
     def _node(self, node: int) -> str:

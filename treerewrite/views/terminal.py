@@ -21,7 +21,14 @@ from treerewrite.trees.sentence import Sentence
 from treerewrite.trees.tokens import whole_tokens
 from treerewrite.trees.tree import GONE
 from treerewrite.trees.writer import written_nodes
-from treerewrite.views.marks import edges_to_draw, hidden_edits, part_changes, part_title, sentence_notes, visible
+from treerewrite.views.marks import (
+    edges_to_draw,
+    hidden_edits,
+    part_changes,
+    part_title,
+    sentence_notes,
+    visible,
+)
 
 SIGNS = {"added": "+", "deleted": "-", "changed": "~", "moved": ">", None: " "}
 STYLES = {

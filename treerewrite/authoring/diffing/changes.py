@@ -41,7 +41,8 @@ class Changes(NamedTuple):
     edits: Mapping[int, Sequence[Edit]] = {}
     dissolved: Mapping[int, str] = {}
     """The forms of the multiword tokens that fell apart, each by the first of its words that is left."""
-    dissolved_tokens: frozenset[int] = frozenset()
+    lost_tokens: frozenset[int] = frozenset()
+    """The numbers of those tokens, and of those that left with their words."""
     linked: frozenset[Arc] = frozenset()
     unlinked: frozenset[Arc] = frozenset()
     """These two leave out the edges that merely follow the basic tree."""
@@ -58,7 +59,7 @@ class Changes(NamedTuple):
 
     def kind(self, node: int) -> str | None:
         """The first that applies of "deleted", "added", "changed" and "moved"."""
-        if self.sentence_deleted or node in self.deleted or node in self.dissolved_tokens:
+        if self.sentence_deleted or node in self.deleted or node in self.lost_tokens:
             return "deleted"
         if node in self.added:
             return "added"
@@ -82,6 +83,7 @@ def compare(before: Sentence, after: Sentence) -> Changes:
     moved = [word for word in words if reordered and before.rank[word] != after.rank[word]]
     revised = (old_nodes & new_nodes & {*before.revised, *after.revised}) | (old_tokens & new_tokens)
     linked, unlinked = changed_edges(before, after)
+    parts = _new_parts(before, after)
     had_graph, has_graph = before.graph().has_relations(), after.graph().has_relations()
     return Changes(
         added=frozenset((new_nodes - old_nodes) | (new_tokens - old_tokens)),
@@ -89,14 +91,14 @@ def compare(before: Sentence, after: Sentence) -> Changes:
         moved=frozenset(moved + _moved_empty_nodes(before, after)),
         reattached=frozenset(word for word in words if _head(before, word) != _head(after, word)),
         edits={node: edits for node in sorted(revised) if (edits := _edits(before, after, node))},
-        dissolved=_dissolved(before, after, new_tokens),
-        dissolved_tokens=frozenset(old_tokens - new_tokens),
+        dissolved=_dissolved(before, after, new_tokens, parts),
+        lost_tokens=frozenset(old_tokens - new_tokens),
         linked=linked,
         unlinked=unlinked,
         graph=None if had_graph == has_graph else "started" if has_graph else "removed",
         comments=_comment_edits(before, after),
         sentence_deleted=after.is_deleted() and not before.is_deleted(),
-        parts=_new_parts(before, after),
+        parts=parts,
         joins_as=_joins_as(after) if _joins_as(after) != _joins_as(before) else "",
     )
 
@@ -131,12 +133,14 @@ def _moved_empty_nodes(before: Sentence, after: Sentence) -> list[int]:
     return [node for node in kept if old[node] != new[node]]
 
 
-def _dissolved(before: Sentence, after: Sentence, kept: set[int]) -> dict[int, str]:
+def _dissolved(before: Sentence, after: Sentence, kept: set[int], parts: Sequence[Part]) -> dict[int, str]:
     found = {}
+    split_off = {token_form(s, token) for s, _ in parts for token in whole_tokens(s)}
     for token in whole_tokens(before):
         if token.node not in kept:
-            left = (word for word in token.words() if not after.tree.is_deleted(word))
-            found[next(left, token.first)] = token_form(before, token)
+            left = [word for word in token.words() if not after.tree.is_deleted(word)]
+            if left or token_form(before, token) not in split_off:
+                found[left[0] if left else token.first] = token_form(before, token)
     return found
 
 

@@ -46,7 +46,7 @@ def _identity(s: Sentence, node: int) -> dict[str, object]:
 
 
 def _node(before: Sentence, after: Sentence, changes: Changes, node: int) -> dict[str, object]:
-    return _identity(before if node in changes.dissolved_tokens else after, node) | {
+    return _identity(before if node in changes.lost_tokens else after, node) | {
         "kind": changes.kind(node),
         "moved": node in changes.moved,
         "new_head": head_name(after, node) if node in changes.reattached else None,

@@ -1,4 +1,5 @@
 import json
+import re
 from itertools import islice, pairwise
 from xml.etree import ElementTree
 
@@ -161,7 +162,7 @@ def test_pictures():
     assert texts(svg.diagram(fused), "token") == ["zum"]
     assert r"\depedge[edge below, edge height=3ex]{5}{6}{obj}" in tikz(gapped)
     assert r"{\textcolor{gray}{[had]}}" in tikz(gapped)
-    assert r"(\wordref{3}{2}.north west) -- node[below, font=\small] {zum} (\wordref{3}{3}" in tikz(fused)
+    assert re.search(r"wordref\{3\}\{2\}.*\{zum\}.*wordref\{3\}\{3\}", tikz(fused))
 
 
 def test_an_example_has_the_tokens_and_with_features_the_graph(cli):

@@ -16,7 +16,7 @@ from treerewrite.language import printing
 from treerewrite.language import syntax as ast
 from treerewrite.language.diagnostics import Remarks
 from treerewrite.language.effects import DEPREL, LEMMA, UPOS
-from treerewrite.language.examples import extra_columns, from_sentence, to_sentence
+from treerewrite.language.examples import extra_columns, from_sentence, needs_graph, to_sentence
 from treerewrite.language.formatter import format_rules
 from treerewrite.language.keywords import RESERVED
 from treerewrite.language.parser import parse
@@ -82,7 +82,8 @@ def _part_met(rules: RuleSet, index: int, sentence: Sentence) -> Sentence:
 def _example(rules: RuleSet, sentence: Sentence, counter: bool) -> ast.Example:
     """It spells out only the fields that the rules look at or write."""
     words = from_sentence(sentence, fields_used(rules.file.rules, sentence))
-    found = difference(without_chance(rules), to_sentence(words, extra_columns(rules.file.rules)))
+    as_tested = to_sentence(words, extra_columns(rules.file.rules), needs_graph(rules.file.rules))
+    found = difference(without_chance(rules), as_tested)
     stop_if_cut_off(found.error)
     # An example has no next sentence to join.
     changes = found.changes._replace(joins_as="")

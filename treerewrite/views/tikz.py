@@ -50,9 +50,8 @@ def tikz(s: AnySentence, features: bool = False, right_to_left: bool | None = No
             rf"\wordref{{{len(rows)}}}{{{n}}}" for n in sorted((place[token.first], place[token.last]))
         )
         form = latex(form_of(s, token.node))
-        lines.append(
-            rf"  \draw ({left}.north west) -- node[below, font=\small] {{{form}}} ({right}.north east);"
-        )
+        start, end = f"([shift={{(-.8em,-.3ex)}}]{left}.north)", f"([shift={{(.8em,-.3ex)}}]{right}.north)"
+        lines.append(rf"  \draw {start} -- node[below, font=\small] {{{form}}} {end};")
     lines += _arcs(basic_arcs(s), place, "")
     lines += _arcs(edges_to_draw(s, (), Changes()), place, "edge below, ")
     return "\n".join([*lines, r"\end{dependency}"])

@@ -46,6 +46,12 @@ def test_cards_steps_examples_and_downloads(play, name):
     assert download(play, text) == treerewrite.compile(text).apply(CORPUS) != CORPUS
 
 
+def test_why_not_draws_the_graph_and_tokens(play):
+    text = "rule r { head [upos=VERB]; dep [deprel=ccomp] }"
+    for sentence, drawn in ((0, "empty-node"), (1, "arc edge"), (2, "token-form")):
+        assert drawn in play.ask("why", text, sentence=sentence, rule="r")["trees"]
+
+
 def test_an_example_keeps_only_what_its_rule_uses(play):
     def written(name, sentence):
         return write_sentence(to_sentence(kept(play, rule(name), sentence)[0].words)).decode()

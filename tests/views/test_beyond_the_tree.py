@@ -109,7 +109,9 @@ def test_edges_that_do_more_than_follow_are_told():
         "head v; edep o [edge=obl:on]; CHANGE o [edge=nmod:at]; CHANGE o [deprel=nmod]", SHARED
     )
     assert (changes.unlinked, changes.linked) == ({Arc(2, 4, "obl:on")}, {Arc(2, 4, "nmod:at")})
-    changes = changes_by("head n [upos=NOUN]; dep d [deprel=det]; LINK n [head=d, edge=x]", FUSED)
+    changes = changes_by(
+        "head n [upos=NOUN]; dep d [deprel=det]; LINK sentence; LINK n [head=d, edge=x]", FUSED
+    )
     assert (changes.graph, changes.linked) == ("started", {Arc(3, 4, "x")})
 
 

@@ -2,8 +2,8 @@
 
 Usage: python benchmarks/apply.py [--runs N] [--unseen] [--no-depedit] [--scale] [JOB...]
 
-The jobs are the six workloads w0 to w5, whose results must agree with the peers', and `ar2nl`, `commands`,
-`tokenlists` and `archives`. The input is the 17 PUD treebanks under TREEREWRITE_DATA, six times over: 1.04
+The jobs are the six workloads w0 to w5, whose results must agree with the peers', and `ar2nl`, `enhance`,
+`commands`, `tokenlists` and `archives`. The input is the 17 PUD treebanks under TREEREWRITE_DATA, six times over: 1.04
 million words. With --unseen it is the treebanks of `ud/v2`, twice over, which the engine was not tuned on. The
 rule files are in the `workloads` folder beside that data. Each figure is the best of N runs of the whole process.
 """
@@ -117,6 +117,18 @@ def ar2nl(folder, runs):
         beside(f"`{name}`, Arabic PUD", ours, "Udapi reads and writes", udapi.cpu)
 
 
+def enhance(folder, runs):
+    """English EWT's training file five times over, 1.02 million words, without its graph."""
+    gold, corpus, out = (folder / name for name in ("ewt.conllu", "basic.conllu", "out.conllu"))
+    write_corpus(gold, 5, "v2/en_ewt-ud-train.*.xz")
+    (folder / "basic.rules").write_text("rule basic { UNLINK sentence }")
+    measure(*OURS, "apply", folder / "basic.rules", gold, "-o", corpus)
+    udapi = best(runs, out, HERE / "peers.py", "udapi", "copy", corpus, out)
+    for name in ("enhance", "enhance-en"):
+        ours = best(runs, out, *OURS, "apply", f"{name}.rules", corpus, "-o", out, "--jobs", 1)
+        beside(f"`{name}`, English EWT", ours, "Udapi reads and writes", udapi.cpu)
+
+
 def commands(folder, runs):
     corpus, other, out = (folder / name for name in ("in.conllu", "other.conllu", "out"))
     measure(*OURS, "apply", WORKLOADS["w1"], corpus, "-o", other)
@@ -156,7 +168,7 @@ def archives(folder, runs):
         )
 
 
-OTHER_JOBS = {job.__name__: job for job in (ar2nl, commands, tokenlists, archives)}
+OTHER_JOBS = {job.__name__: job for job in (ar2nl, enhance, commands, tokenlists, archives)}
 
 
 def scale(folder):

@@ -124,9 +124,12 @@ def enhance(folder, runs):
     (folder / "basic.rules").write_text("rule basic { UNLINK sentence }")
     measure(*OURS, "apply", folder / "basic.rules", gold, "-o", corpus)
     udapi = best(runs, out, HERE / "peers.py", "udapi", "copy", corpus, out)
+    # No enhancer written for DepEdit can be quicker than one rule that matches nothing.
+    depedit = best(1, out, HERE / "peers.py", "depedit", "w0", corpus, out)
     for name in ("enhance", "enhance-en"):
         ours = best(runs, out, *OURS, "apply", f"{name}.rules", corpus, "-o", out, "--jobs", 1)
         beside(f"`{name}`, English EWT", ours, "Udapi reads and writes", udapi.cpu)
+        beside(f"`{name}`, English EWT", ours, "DepEdit runs w0", depedit.cpu)
 
 
 def commands(folder, runs):

@@ -15,7 +15,14 @@ from treerewrite.typology import compose, library, profile
 from treerewrite.typology.library import ANY, LANGUAGE
 
 PAIRS = ["ar2nl", "ar2en", "id2pt", "en2ar", "de2en", "ar2nl-paper", "id2pt-paper"]
-CATALOGUES = ["enhance.rules", "enhance-en.rules", "constructions/index.rules", "ud1to2.rules", "ud2sud.rules", "sud2ud.rules"]
+CATALOGUES = [
+    "enhance.rules",
+    "enhance-en.rules",
+    "constructions/index.rules",
+    "ud1to2.rules",
+    "ud2sud.rules",
+    "sud2ud.rules",
+]
 
 
 def forms(rules, words):
@@ -40,7 +47,9 @@ def test_every_rule_is_in_a_catalogue_with_a_description_and_examples():
         assert rule.description, rule.name
         assert any(example.becomes for example in rule.examples), rule.name
         # The first rule of the enhancer matches every sentence.
-        assert any(example.counter for example in rule.examples) or rule.name == "start_from_the_tree", rule.name
+        assert any(example.counter for example in rule.examples) or rule.name == "start_from_the_tree", (
+            rule.name
+        )
     texts = [(RULES / name).read_text("utf-8") for name in bundled_names()]
     assert len(rules) == sum(len(re.findall("\n *rule ", text)) for text in texts)
 

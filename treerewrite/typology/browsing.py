@@ -10,7 +10,14 @@ from treerewrite.language.files import bundled_names
 from treerewrite.resources import RULES
 from treerewrite.typology import library
 
-CATALOGUES = ("enhance.rules", "enhance-en.rules", "constructions/index.rules", "ud1to2.rules", "ud2sud.rules", "sud2ud.rules")
+CATALOGUES = (
+    "enhance.rules",
+    "enhance-en.rules",
+    "constructions/index.rules",
+    "ud1to2.rules",
+    "ud2sud.rules",
+    "sud2ud.rules",
+)
 """The files that between them run every bundled rule."""
 
 

@@ -175,3 +175,17 @@ def test_chance_has_its_share_and_follows_the_seed(cli, tmp_path):
     assert 300 < first.count("SYM\tB") < 420
     assert 140 < len(re.findall("SYM.*\n.*SYM", first)) < 220
     assert brief(run("rule r { head x; chance 0; CHANGE x [upos=SYM] }", one("a"))) == "a/X/0/root"
+
+
+def test_a_token_that_leaves_with_its_phrase_is_not_dissolved(tmp_path):
+    text = table("""
+        1    geh   _  VERB  _  _  0  root  _  _
+        2-3  zum   _  _     _  _  _  _     _  _
+        2    zu    _  ADP   _  _  4  case  _  _
+        3    dem   _  DET   _  _  4  det   _  _
+        4    Haus  _  NOUN  _  _  1  obl   _  _
+    """)
+    (tmp_path / "in.conllu").write_text(text)
+    for tag, count in (("NOUN", 0), ("DET", 1)):
+        rules = treerewrite.compile(f"rule r {{ head x [upos={tag}]; SPLIT phrase x }}")
+        assert rules.apply_file(tmp_path / "in.conllu", tmp_path / "out.conllu").dissolved == count

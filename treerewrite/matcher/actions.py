@@ -12,7 +12,7 @@ from treerewrite.matcher.parts import Part
 from treerewrite.matcher.state import Match
 from treerewrite.matcher.text_tests import Regex
 from treerewrite.matcher.values import Value
-from treerewrite.trees.fields import amended, nfc, with_features, with_universal
+from treerewrite.trees.fields import amended, with_features, with_universal
 from treerewrite.trees.graph_edits import delete_empty_node, move_empty_node
 from treerewrite.trees.layout import DEPREL, FEATS, FORM, LEMMA
 from treerewrite.trees.sentence import Sentence
@@ -34,10 +34,11 @@ class Capture(Condition):
     def holds(self, m: Match) -> bool:
         if self.name not in m.captured:
             for text in self.tested.as_tested(m):
-                found = self.regex.fullmatch(nfc(text))
-                if found is not None:
-                    if found[self.name] is not None:
-                        m.captured[self.name] = found[self.name]
+                groups = self.regex.groups(text)
+                if groups is not None:
+                    group = groups[self.name]
+                    if group is not None:
+                        m.captured[self.name] = group
                     break
         return True
 

@@ -14,6 +14,7 @@ from treerewrite.trees.layout import DEPREL, FEATS
 _UNKNOWN: Final = 0
 _NO: Final = 1
 _YES: Final = 2
+_MOST_REMEMBERED: Final = 500
 REGEX_SECONDS: Final = 2
 """The CPU time that a regular expression may spend on one value."""
 
@@ -55,6 +56,17 @@ class Regex(Part):
 
         self.pattern: Final = pattern
         self._compiled: Any = regex.compile(pattern)
+        self._groups: dict[str, dict[str, str | None] | None] = {}
+
+    def groups(self, text: str) -> dict[str, str | None] | None:
+        """The named groups, if it matches. Labels and function words repeat, so answers are remembered."""
+        if text not in self._groups:
+            found = self.fullmatch(nfc(text))
+            groups: dict[str, str | None] | None = None if found is None else found.groupdict()
+            if len(self._groups) >= _MOST_REMEMBERED:
+                return groups
+            self._groups[text] = groups
+        return self._groups[text]
 
     def fullmatch(self, text: str) -> Any:
         try:

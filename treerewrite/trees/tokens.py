@@ -60,4 +60,7 @@ def count_dissolved(s: Sentence) -> i64:
     for token in whole_tokens(s):
         if token.node < s.cells.given_rows:
             count -= 1
-    return count
+    if s.regrouping is not None:
+        for _, _, part in s.regrouping.parts:  # Those that left whole are its own input now.
+            count -= len(part.tokens) - count_dissolved(part)
+    return max(count, 0)

@@ -12,12 +12,13 @@
 
 from hypothesis import strategies
 
+from treerewrite.authoring.probes import without_chance
+from treerewrite.authoring.testing import invariants
 from treerewrite.authoring.testing.examples import as_example, run_examples
 from treerewrite.authoring.testing.generator import Grower
 from treerewrite.authoring.testing.invariants import (
     at_most_one_object,
     at_most_one_subject,
-    idempotent,
     keeps_content_words,
     keeps_order,
     keeps_projectivity,
@@ -29,6 +30,7 @@ from treerewrite.authoring.testing.violations import Judge
 from treerewrite.errors import TreerewriteError, did_you_mean
 from treerewrite.language.syntax import RuleFile
 from treerewrite.ruleset import RuleSet
+from treerewrite.trees.regrouping import results
 from treerewrite.trees.sentence import Sentence
 from treerewrite.trees.writer import write_sentence
 
@@ -83,20 +85,28 @@ def _strategy(grower: Grower, context: int, projective: bool) -> strategies.Sear
 
 
 def rewritten(rules: RuleSet, tree: Sentence) -> Sentence:
-    """A copy of the tree after the rules, as the invariants take it."""
+    """A copy of the tree after the rules, as the invariants take it. `chance` always holds."""
     after = tree.copy()
-    rules.run(after)
+    without_chance(rules).run(after)
     return after
 
 
+def idempotent(rules: RuleSet, after: Sentence) -> str | None:
+    """What is wrong, if running the rules on their own result changes it."""
+    return invariants.idempotent(without_chance(rules), after)
+
+
 def as_conllu(tree: Sentence) -> str:
-    """The tree as CoNLL-U, with the blank line after it."""
-    return write_sentence(tree).decode() + "\n\n"
+    """The tree as CoNLL-U, with the blank line after it. Rules may have made it several sentences, or none."""
+    is_declared = tree.layout.plain or tree.comment("global.columns")
+    columns = "" if is_declared else f"# global.columns = {' '.join(tree.layout.names)}\n"
+    text = "".join(write_sentence(part).decode() + "\n\n" for part in results(tree))
+    return text and columns + text
 
 
 def assert_invariants(rules: RuleSet, tree: Sentence) -> None:
     """Check one tree as `treerewrite test` does. The AssertionError has the tree, shrunk, as an example."""
-    judge = Judge(rules)
+    judge = Judge(without_chance(rules))
     if violation := judge.judge(tree, explain=False).violation:
         violation = smallest(judge, violation)
         raise AssertionError(f"{violation.at}: {violation.message}\n{as_example(violation.before)}")

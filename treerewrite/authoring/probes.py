@@ -5,9 +5,11 @@ from contextlib import suppress
 from dataclasses import replace
 
 from treerewrite.compiler.expressions import Expressions
+from treerewrite.compiler.names import OWN_EDGE
 from treerewrite.errors import ActionError
 from treerewrite.language import syntax as ast
 from treerewrite.matcher.conditions import Condition
+from treerewrite.matcher.edges import packed
 from treerewrite.matcher.state import Match
 from treerewrite.matcher.watchers import Names, Recorder
 from treerewrite.matcher.word_index import WordIndex
@@ -22,7 +24,8 @@ def alone(file: ast.RuleFile, rule: ast.Rule) -> RuleSet:
 
 def without_chance(rules: RuleSet) -> RuleSet:
     """For tests, in which `chance` always holds."""
-    lines = (line for rule in rules.file.rules for line in ast.all_lines(rule.pattern))
+    owners = [*rules.file.rules, *rules.file.templates.values()]
+    lines = (line for rule in owners for line in ast.all_lines(rule.pattern))
     if rules.file.seed is None or not any(line.relation == "chance" for line in lines):
         return rules
     return RuleSet(replace(rules.file, seed=None), rules.warnings)
@@ -31,6 +34,18 @@ def without_chance(rules: RuleSet) -> RuleSet:
 def queries(file: ast.RuleFile, patterns: Iterable[ast.Pattern]) -> RuleSet:
     """Rules that only look for these patterns. Running them changes nothing."""
     return RuleSet(replace(file, steps=tuple(ast.Rule("query", pattern) for pattern in patterns)))
+
+
+def is_about_sentence(rule: ast.Rule) -> bool:
+    """Whether it has no lines about words. Loading has then given it a head, which its author never wrote."""
+    return bool(rule.pattern) and rule.pattern[0].at == rule.at and bool(rule.at.line)
+
+
+def starts_graph(action: ast.Action) -> bool:
+    """Whether it gives an enhanced graph to a sentence that has none."""
+    if isinstance(action, ast.SentenceAction):
+        return action.verb == "link"
+    return isinstance(action, ast.Link) or (isinstance(action, ast.Add) and action.empty)
 
 
 def involves(names: Names, word: int | None) -> bool:
@@ -76,10 +91,17 @@ def read(sentence: Sentence, word: int, field: ast.Field) -> str | None:
 
 def put(sentence: Sentence, word: int, field: ast.Field, value: str | None) -> None:
     """Set or remove any field, unchecked. A comment takes the place of all others."""
+    comment = "" if value is None else f"# {field.name} = {value}\n"
     if field.kind == "comment":
-        sentence.set_comments("" if value is None else f"# {field.name} = {value}\n")
+        sentence.set_comments(comment)
+    elif field.kind == "document":
+        sentence.document = comment.encode()
     else:
         sentence.set(word, str(field), value)
+
+
+Relations = Mapping[str, str]
+"""The relation of each edge, under `ast.edge_name`. That of the line at hand is under OWN_EDGE."""
 
 
 class Probe:
@@ -89,25 +111,40 @@ class Probe:
         self._expressions = Expressions(file)
         self._conditions: dict[ast.Test, tuple[Condition, dict[str, int]]] = {}
 
-    def holds(self, test: ast.Test, sentence: Sentence, word: int, names: Mapping[str, int] = {}) -> bool:
+    def holds(
+        self,
+        test: ast.Test,
+        sentence: Sentence,
+        word: int,
+        names: Mapping[str, int] = {},
+        relations: Relations = {},
+    ) -> bool:
         if test not in self._conditions:
             slots = _slots(test.copies())
             self._conditions[test] = self._expressions.test(test, 0, slots), slots
         condition, slots = self._conditions[test]
-        return condition.holds(_match(sentence, word, slots, names))
+        return condition.holds(_match(sentence, word, slots, names, relations))
 
-    def value(self, value: ast.Value, sentence: Sentence, names: Mapping[str, int]) -> str | None:
+    def value(
+        self, value: ast.Value, sentence: Sentence, names: Mapping[str, int], relations: Relations = {}
+    ) -> str | None:
         slots = _slots(part for part in ast.parts_of(value) if isinstance(part, ast.Copy))
-        return self._expressions.value(value, slots).read(_match(sentence, 0, slots, names))
+        return self._expressions.value(value, slots).read(_match(sentence, 0, slots, names, relations))
 
 
 def _slots(copies: Iterable[ast.Copy]) -> dict[str, int]:
-    return {name: slot for slot, name in enumerate(dict.fromkeys(copy.word for copy in copies), 1)}
+    names = [OWN_EDGE, *(name for copy in copies for name in (copy.word, ast.edge_name(copy.word)))]
+    return {name: slot for slot, name in enumerate(dict.fromkeys(names), 1)}
 
 
-def _match(sentence: Sentence, word: int, slots: dict[str, int], names: Mapping[str, int]) -> Match:
+def _match(
+    sentence: Sentence, word: int, slots: dict[str, int], names: Mapping[str, int], relations: Relations
+) -> Match:
     match = Match(sentence, len(slots) + 1, WordIndex(sentence, []))
     match.words[0] = word
     for name, slot in slots.items():
-        match.words[slot] = names[name]
+        if name in relations:  # Tests and values read only an edge's relation, so any ends will do.
+            match.words[slot] = packed(match, 1, 1, relations[name])
+        elif not name.endswith(OWN_EDGE):
+            match.words[slot] = names[name]
     return match

@@ -106,7 +106,7 @@ def _trees(before: Sentence, after: Sentence | None) -> Text:
 
 def _violation(violation: Violation, owner: str, file: RuleFile) -> Text:
     label = "action failed" if violation.invariant == "action" else "broken promise"
-    pasted = violation.before.comments + as_example(violation.before)
+    pasted = as_example(violation.before)
     return Text("\n").join(
         [
             remark(file, violation.at, label, f"{owner}: {violation.message}"),

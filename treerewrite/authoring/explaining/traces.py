@@ -1,15 +1,17 @@
 """What rules did to one sentence, step by step, and why one of them did nothing."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal
 
 from treerewrite.authoring.explaining.near_misses import Miss, nearest_misses
-from treerewrite.authoring.probes import involves, matches, queries
+from treerewrite.authoring.probes import involves, is_about_sentence, matches, queries
 from treerewrite.errors import ActionError, TreerewriteError, did_you_mean
 from treerewrite.language import syntax as ast
 from treerewrite.matcher.watchers import Names
 from treerewrite.ruleset import RuleSet
 from treerewrite.trees.fields import nfc
+from treerewrite.trees.regrouping import results
 from treerewrite.trees.sentence import Sentence
 
 _MAX_WORDS = 2_000_000
@@ -40,6 +42,9 @@ class Firing:
     def after(self) -> Sentence:
         return self.steps[-1].after if self.steps else self.before
 
+    def involves(self, word: int | None) -> bool:
+        return is_about_sentence(self.rule) or involves(self.names, word)
+
 
 @dataclass
 class Trace:
@@ -48,6 +53,10 @@ class Trace:
     before: Sentence
     firings: list[Firing] = field(default_factory=list)
     error: ActionError | None = None
+    results: list[Sentence] = field(default_factory=list)
+    """What the sentence has become: none if it is deleted, and several if it is split."""
+    in_parts: dict[str, int] = field(default_factory=dict)
+    """How often each rule fired in the sentences that were split off. Those have no `firings`."""
 
     @property
     def after(self) -> Sentence:
@@ -56,7 +65,7 @@ class Trace:
 
 @dataclass(frozen=True)
 class WhyNot:
-    """`culprit` is the match of another rule that took this one's match away, or that made one too late."""
+    """`culprit` is the match of another rule that took away this one's match or sentence, or made one too late."""
 
     rule: ast.Rule
     reason: Literal["fired", "missed", "taken", "too early", "passed over", "not reached"]
@@ -100,8 +109,9 @@ def trace(rules: RuleSet, sentence: Sentence) -> Trace:
     """Run the rules on a copy of the sentence, and keep the tree after each action."""
     found = Trace(sentence)
     recorder = _Recorder(rules.file.rules, found)
+    after = sentence.copy()
     try:
-        rules.run(sentence.copy(), recorder)
+        fired = rules.run(after, recorder)
     except ActionError as error:
         found.error = error
         for firing in found.firings[-1:]:
@@ -111,6 +121,9 @@ def trace(rules: RuleSet, sentence: Sentence) -> Trace:
                     firing.steps.append(Step(action, "failed", firing.after, firing.after))
     else:
         recorder.skip_to(None)
+        unseen = Counter(fired) - Counter(firing.index for firing in found.firings)
+        found.results = results(after)
+        found.in_parts = {rules.names[index]: count for index, count in sorted(unseen.items())}
     return found
 
 
@@ -121,13 +134,20 @@ def why_not(rules: RuleSet, name: str, sentence: Sentence, word: int | None = No
         raise TreerewriteError(f"{rules.file.name} has no rule '{name}'.{hint}")
     index = rules.names.index(nfc(name))
     rule, run = rules.file.rules[index], trace(rules, sentence)
-    if any(firing.index == index and involves(firing.names, word) for firing in run.firings):
+    word = None if is_about_sentence(rule) else word
+    if any(firing.index == index and firing.involves(word) for firing in run.firings):
         return WhyNot(rule, "fired", f"rule '{name}' fired")
+    if rule.name in run.in_parts and not word:
+        return WhyNot(rule, "fired", f"rule '{name}' fired, but only in a sentence that was split off")
     turn = next((n for n, firing in enumerate(run.firings) if firing.index >= index), len(run.firings))
     if run.error and run.error.rule in rules.names[:index] and turn == len(run.firings):
         return WhyNot(
             rule, "not reached", f"rule '{name}' did not run, as '{run.error.rule}' failed before it"
         )
+    if turn and run.firings[turn - 1].after.is_deleted():
+        culprit = run.firings[turn - 1]
+        message = f"rule '{name}' did not run, as the earlier rule '{culprit.rule.name}' deleted the sentence"
+        return WhyNot(rule, "not reached", message, (), culprit)
 
     query = queries(rules.file, [rule.pattern])
     states = [run.before, *(firing.after for firing in run.firings)]
@@ -145,7 +165,9 @@ def why_not(rules: RuleSet, name: str, sentence: Sentence, word: int | None = No
         if rule.once and matched[turn]:
             return WhyNot(rule, "passed over", message + "'once' applies only the first at each head")
         return WhyNot(rule, "passed over", message + "its own actions made it, too late for its one walk")
-    misses = tuple(nearest_misses(rules.file, rule.pattern, [states[turn]], word=word))
+    parts = [] if word else [part for part in results(states[turn]) if part is not states[turn]]
+    unmatched = [states[turn], *(part for part in parts if not matches(query, part, 1))]
+    misses = tuple(nearest_misses(rules.file, rule.pattern, unmatched, word=word))
     # A tree in the middle of another rule's walk is one that this rule could never have seen.
     indexes = [None, *(firing.index for firing in run.firings), None]
     seen = [n for n in range(len(states)) if matched[n] and indexes[n] != indexes[n + 1]]

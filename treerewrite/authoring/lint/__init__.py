@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from treerewrite.authoring.lint.coverage import check_coverage, check_reach
+from treerewrite.authoring.lint.graphs import check_graph_is_there
 from treerewrite.authoring.lint.labels import check_labels
 from treerewrite.authoring.lint.logic import check_logic
 from treerewrite.authoring.lint.survey import Survey, survey
@@ -10,6 +11,7 @@ from treerewrite.authoring.lint.usage import check_usage
 from treerewrite.corpus.chunks import Chunk
 from treerewrite.errors import Diagnostic, RuleError
 from treerewrite.language.diagnostics import Remarks
+from treerewrite.language.syntax import EDGE
 from treerewrite.ruleset import RuleSet
 
 __all__ = ["Survey", "check", "lint", "survey"]
@@ -41,7 +43,10 @@ def _static(rules: RuleSet, seen: Survey | None) -> tuple[Remarks, set[str]]:
         if warning.at not in judged:
             remarks.warning(warning.at, warning.message)
     check_usage(file, remarks)
-    return remarks, check_logic(file, remarks)
+    hopeless = check_logic(file, remarks)
+    if seen and not seen.values.get(EDGE):
+        hopeless |= check_graph_is_there(file, remarks)
+    return remarks, hopeless
 
 
 def _finish(remarks: Remarks) -> list[Diagnostic]:

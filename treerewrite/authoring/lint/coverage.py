@@ -9,6 +9,7 @@ from random import Random
 from treerewrite.authoring.explaining.near_misses import Miss, nearest_misses
 from treerewrite.authoring.explaining.traces import WhyNot, why_not
 from treerewrite.authoring.lint.survey import Survey
+from treerewrite.authoring.probes import without_chance
 from treerewrite.authoring.testing.generator import Grower
 from treerewrite.authoring.testing.generator.domains import Domains
 from treerewrite.authoring.testing.violations import reason_of
@@ -19,6 +20,8 @@ from treerewrite.language.diagnostics import Remarks
 from treerewrite.language.effects import written_by
 from treerewrite.language.examples import to_sentence
 from treerewrite.ruleset import RuleSet
+from treerewrite.trees.fields import address
+from treerewrite.trees.regrouping import results
 from treerewrite.trees.sentence import Sentence
 
 _TREES = 60
@@ -26,10 +29,13 @@ _BARE = 12
 """The first trees have no context. If a rule fires on one of them, or on an example, it is not starved."""
 _FEW = 12
 """A rule that fires on fewer of its trees does so by some accident of their context."""
+_OF_WORDS = ("head", "dep", "parent", "descendant", "ancestor", "word")
+"""The survey has the values of words, and not of the empty nodes, tokens and comments that other lines find."""
 
 
 def check_reach(rules: RuleSet, hopeless: set[str], remarks: Remarks) -> None:
     """Without a corpus: run the whole file on trees that are made for each rule, until it fires."""
+    rules = without_chance(rules)
     file = rules.file
     domains = Domains(file)
     for index, rule in enumerate(file.rules):
@@ -39,7 +45,9 @@ def check_reach(rules: RuleSet, hopeless: set[str], remarks: Remarks) -> None:
 
 def _reach(rules: RuleSet, index: int, grower: Grower, remarks: Remarks) -> None:
     rule, random = rules.file.rules[index], Random(0)
-    given = [to_sentence(example.words) for example in rule.examples if not example.counter]
+    given = [
+        to_sentence(example.words, grower.layout.extras) for example in rule.examples if not example.counter
+    ]
     made = (grower.tree(random, context=0 if nth < _BARE else 4) for nth in range(_TREES))
     lost, fired = [], 0
     for nth, tree in enumerate(chain(given, made)):
@@ -63,7 +71,8 @@ def _reach(rules: RuleSet, index: int, grower: Grower, remarks: Remarks) -> None
 
 def _exceptions(rule: ast.Rule) -> set[ast.Test]:
     """The tests by which a pattern rules things out."""
-    forbidden = ast.all_lines(tuple(line for line in rule.pattern if isinstance(line, ast.No)))
+    blocks = [line for line in rule.pattern if isinstance(line, ast.No)]
+    forbidden = ast.all_lines(tuple(no for no in blocks if not isinstance(no, ast.Count) or no.allows(0)))
     negated = {test for line in ast.all_lines(rule.pattern) for test in line.tests() if test.negated}
     return negated | {test for line in forbidden for test in line.tests()}
 
@@ -121,6 +130,10 @@ def _at_their_turns(
         for sentence in sample:
             with suppress(ActionError):
                 earlier.run(sentence)
+        if earlier.program.regroups:
+            sample = [part for sentence in sample for part in results(sentence)]
+            for part in sample:
+                part.regrouping = None
         yield index, sample
 
 
@@ -133,12 +146,14 @@ def _unattested(
         if (
             not isinstance(line, ast.Line)
             or line.prefix
-            or line.relation == "sentence"
+            or line.relation not in _OF_WORDS
             or len(line.brackets) != 1
         ):
             continue
         for test in (test for test in line.brackets[0] if not test.negated and test.is_local()):
             values = [s.value for s in written if s.field == test.field and s.value]
+            if any(_overlaps(setting, test.field) for setting in written):
+                continue
             known = seen.values.get(test.field, set())
             made = [value.text for value in values if isinstance(value, ast.Literal)]
             if any(domains.passes(test.field, value, [test]) for value in (*made, *known)):
@@ -153,12 +168,21 @@ def _unattested(
     return False
 
 
+def _overlaps(setting: ast.Setting, field: ast.Field) -> bool:
+    """Whether it can give the field a value that it does not spell out, as `feats=…` can to `Case`."""
+    (column, key), (written, written_key) = address(str(field)), address(str(setting.field))
+    if setting.field == field:
+        return setting.operator != "="
+    return setting.field.is_in_cell and column == written and not (key and written_key)
+
+
 def _starved(why: WhyNot, what: str, remarks: Remarks) -> None:
     rule = why.rule
-    if why.reason == "taken" and why.culprit:
+    if why.reason in ("taken", "not reached") and why.culprit:
         culprit = why.culprit.rule
         where = f"line {culprit.at.line}" if culprit.at.file == rule.at.file else culprit.at
-        taken = f"the earlier rule '{culprit.name}' ({where}) takes its matches away"
+        deed = "takes its matches away" if why.reason == "taken" else "deletes those sentences"
+        taken = f"the earlier rule '{culprit.name}' ({where}) {deed}"
         remarks.warning(ast.position(rule.name, rule), f"rule '{rule.name}' {what}: {taken}")
 
 

@@ -22,6 +22,9 @@ _ALIASES = {
 }  # fmt: skip
 _VALUE_ALIASES = {"True": "Yes", "First": "1", "Second": "2", "Third": "3", "Comparative": "Cmp"}
 _V1_NAMES = {new: old for old, new in vocabulary.V2_NAMES.items() if new not in ("advmod", "flat:foreign")}
+_ENHANCED = ("ref", "nsubj:xsubj", "nsubj:relsubj", "obj:relobj")
+_SUFFIXED = ("obl", "nmod", "acl", "advcl", "conj")
+"""In the enhanced graph, any lemma can follow these."""
 _QUOTE = " If you mean it, put it in quotes"
 
 
@@ -107,6 +110,9 @@ class _Labels:
             return
         if value.text in self.seen(field) or (field, value.text) in self.written:
             return
+        if field in (ast.EDGE, ast.UDEPREL):
+            self.derived_relation(field, value, use)
+            return
         if field in (DEPREL, UPOS) and self.version(field, value, use):
             return
         if field == DEPREL:
@@ -116,12 +122,38 @@ class _Labels:
         ):
             self.value(field, value)
 
+    def derived_relation(self, field: ast.Field, value: ast.Literal, use: _Use) -> None:
+        text, stem = value.text, universal(value.text)
+        if field == ast.UDEPREL and stem != text:
+            message = (
+                f"udeprel is a relation without its subtype. Did you mean deprel={text}, or udeprel={stem}?"
+            )
+            self.remarks.error(value.at, message)
+        elif field == ast.EDGE and (text in _ENHANCED or (DEPREL, text) in self.written):
+            pass
+        elif field == ast.EDGE and stem in _SUFFIXED and stem != text:
+            # `nmod:post` is as near to `nmod:poss` as many a slip is, so only the nearest are questioned.
+            siblings = [name for name in (*self.seen(field), *vocabulary.SUBTYPES) if universal(name) == stem]
+            near = did_you_mean(text[len(stem) :], [name[len(stem) :] for name in siblings], 0.88)
+            if near and text not in siblings and not value.subtypes:
+                meant = near.replace("'", f"'{stem}", 1)
+                self.remarks.warning(value.at, f"{self.nowhere} usual edge '{text}'.{meant}{_QUOTE}")
+        elif field == ast.EDGE and stem not in inventory.RELATIONS and did_you_mean(text, ["ref"], 0.85):
+            self.report(value.at, f"{self.nowhere} relation '{text}'", " Did you mean 'ref'?", _QUOTE)
+        else:
+            self.check(DEPREL, value, use)
+
     def name(self, field: ast.Field, use: _Use) -> None:
         if self.seen(field) or any(field == written for written, _ in self.written):
             return
         known = [other.name for other in self.attested or () if other.kind == field.kind]
         if field.kind == "misc" and not use.written and (meant := did_you_mean(field.name, known, 0.8)):
             self.remarks.warning(field.at, f"the corpus has no MISC key '{field.name}'.{meant}")
+        if field.kind == "extra" and self.attested is not None:
+            message = f"the corpus has no column '{field.name}'.{did_you_mean(field.name, known)}"
+            self.remarks.warning(field.at, message)
+        if not ast.is_feature_name(field.name) and self.attested is None:
+            return  # `feats.case` says that the data has another scheme.
         name = field.name.partition("[")[0]
         known += [*vocabulary.FEATURES, *vocabulary.OTHER_FEATURES]
         if field.kind == "feature" and name not in known:

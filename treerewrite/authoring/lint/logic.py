@@ -4,7 +4,7 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
 from treerewrite.authoring.lint.labels import own_templates
-from treerewrite.authoring.testing.generator.domains import Domain, Domains
+from treerewrite.authoring.testing.generator.domains import Domain, Domains, takes_subtypes
 from treerewrite.authoring.testing.generator.word_fields import is_root
 from treerewrite.errors import Position
 from treerewrite.language import printing
@@ -34,9 +34,25 @@ def _is_listed(domain: Domain) -> bool:
 
     tests = [test for test in domain.tests if test.operands]
     if any(not (test.negated or test.loose or has_regex(test)) for test in tests):
-        subtypes = any(isinstance(o, ast.Literal) and o.subtypes for test in tests for o in test.operands)
+        subtypes = any(takes_subtypes(test, operand) for test in tests for operand in test.operands)
         return not (subtypes and any(map(has_regex, tests)))
     return not any(map(has_regex, tests)) and len({test.loose for test in tests}) < 2
+
+
+def _owner(field: ast.Field) -> str:
+    return (
+        "edge"
+        if field == ast.EDGE
+        else {"comment": "sentence", "document": "document"}.get(field.kind, "word")
+    )
+
+
+def _banned(line: ast.No) -> list[ast.Line]:
+    """The line of a `no` that forbids any word with its relation and tests, wherever that stands."""
+    only = line.lines[0] if len(line.lines) == 1 and not isinstance(line, ast.Count) else None
+    if not isinstance(only, ast.Line) or only.relation == "chance":
+        return []
+    return [] if only.name or only.places or only.extremes else [only]
 
 
 class _Logic:
@@ -67,7 +83,9 @@ class _Logic:
 
     def together(self, brackets: list[Bracket], needed: bool) -> None:
         """Report tests on one field of one word that no value passes."""
-        for domain in self.domains.of(brackets).values():
+        # Each line has an edge of its own, so the tests of two lines on `edge` are not about one thing.
+        edges = [self.domains.of_edge(brackets[0])] if len(brackets) == 1 else []
+        for domain in [*self.domains.of(brackets).values(), *edges]:
             field, tests, lists = domain.field, domain.tests, self.domains.file.lists
             positive = [test for test in tests if test.operands and not test.negated]
             empty = [
@@ -84,9 +102,12 @@ class _Logic:
                 continue
             shown = " and ".join(map(printing.test, tests))
             either = "|".join(printing.operand(operand) for test in positive for operand in test.operands)
-            advice = f". For one or the other, write {field}={either}" * (len(positive) == len(tests))
+            is_plain = len(positive) == len(tests) and all(test.field == field for test in tests)
+            advice = f". For one or the other, write {field}={either}" * is_plain
             if not domain.values:
-                self.error(tests[-1].at, f"no word can have both {shown}{advice * (len(brackets) == 1)}")
+                self.error(
+                    tests[-1].at, f"no {_owner(field)} can have both {shown}{advice * (len(brackets) == 1)}"
+                )
             elif (
                 all(value and "," in value for value in domain.values) and field.kind == "feature" and advice
             ):
@@ -152,8 +173,8 @@ class _Logic:
         bans: list[ast.Line] = []
         named: set[str | None] = set()
         for line in pattern:
-            if isinstance(line, ast.No) and len(line.lines) == 1 and isinstance(line.lines[0], ast.Line):
-                bans += [line.lines[0]] * (not line.lines[0].places and not line.lines[0].name)
+            if isinstance(line, ast.No):
+                bans += _banned(line)
             elif isinstance(line, ast.Line) and (not line.name or line.name not in named):
                 for ban in bans:
                     banned = all(
@@ -161,6 +182,7 @@ class _Logic:
                         for bracket in line.brackets or [()]
                     )
                     if banned and (ban.relation, ban.of) == (line.relation, line.of):
-                        advice = "To forbid only other such words, move the 'no' line below this one"
-                        self.error(line.at, f"the 'no' on line {ban.at.line} forbids this word. {advice}")
+                        advice = " To forbid only other such words, move the 'no' line below this one"
+                        advice *= line.names_a_node and not line.follows_an_edge
+                        self.error(line.at, f"the 'no' on line {ban.at.line} forbids this word.{advice}")
             named.update(each.name for each in ast.all_lines((line,)) if not isinstance(line, ast.No))

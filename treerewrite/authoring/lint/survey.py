@@ -12,8 +12,10 @@ from treerewrite.corpus.chunks import Chunk
 from treerewrite.corpus.parallel import map_in_order
 from treerewrite.errors import ActionError, Position, TreerewriteError
 from treerewrite.language import syntax as ast
+from treerewrite.language.effects import FEATS
 from treerewrite.ruleset import RuleSet
 from treerewrite.trees import fields
+from treerewrite.trees.layout import DEPS
 from treerewrite.trees.sentence import Sentence
 
 SAMPLE = 1000
@@ -81,13 +83,27 @@ class _Surveyor:
         patterns = [rules[index].pattern for index in self.doubted]
         return queries(self.rules.file, patterns + list(map(_widen, patterns)))
 
+    @cached_property
+    def minds_edges(self) -> bool:
+        """DEPS seldom repeat, so they are slow to collect."""
+        rules = self.rules.file.rules
+        lines = (line for rule in rules for line in ast.all_lines(rule.pattern))
+        written = (s.field for rule in rules for action in rule.actions for s in ast.settings_of(action))
+        return any(line.follows_an_edge for line in lines) or ast.EDGE in written
+
     def __call__(self, chunk: Chunk) -> Survey:
         seen = Survey()
         columns: dict[str, set[str]] = {name: set() for name in (*ast.COLUMN_FIELDS, "feats", "misc")}
+        deps: set[str] = set()
+        extras: dict[str, set[str]] = {}
         for sentence in chunk.sentences():
             seen.sentences += 1
             for name, values in columns.items():
                 values.update(getattr(sentence, name))
+            if self.minds_edges and "DEPS" in sentence.layout.names:
+                deps.update(sentence.cells.peek(node, DEPS) for node in sentence.numbering().nodes)
+            for name in sentence.layout.extras:
+                extras.setdefault(name, set()).update(sentence.in_order(sentence.layout.extra_column(name)))
             with suppress(ActionError):
                 for nth in self.query.run(sentence):
                     wide, place = divmod(nth, len(self.doubted))
@@ -100,6 +116,10 @@ class _Surveyor:
             except ActionError as error:
                 seen.fail(error.at, error.with_traceback(None), 1)
         seen.values = {ast.Field("column", name): columns[name] - {""} for name in ast.COLUMN_FIELDS}
+        seen.values |= {ast.Field("extra", name): values for name, values in extras.items()}
+        seen.values[FEATS] = columns["feats"] - {""}
+        seen.values[ast.UDEPREL] = set(map(fields.universal, columns["deprel"])) - {""}
+        seen.values[ast.EDGE] = {edge.partition(":")[2] for cell in deps for edge in fields.items(cell)}
         for kind, cells in (("feature", columns["feats"]), ("misc", columns["misc"])):
             found: dict[str, set[str]] = {}
             for item in {item for cell in cells for item in fields.items(cell)}:

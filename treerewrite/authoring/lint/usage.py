@@ -1,5 +1,6 @@
 """Names that nothing uses, values that look like names, and actions that stop short."""
 
+import re
 from collections.abc import Iterator
 
 from treerewrite.authoring.lint.labels import own_templates
@@ -100,12 +101,16 @@ def _unlabelled(rule: ast.Rule, remarks: Remarks) -> None:
     above |= {line.of or head: line.name for line in lines if line.relation == "parent"}
     pending: dict[str | None, ast.Action] = {}
     for action in rule.actions:
-        labelled = any(setting.field == DEPREL for setting in ast.settings_of(action))
+        if isinstance(action, ast.SentenceAction) or (isinstance(action, ast.Add) and action.empty):
+            continue
+        labelled = any(setting.field in (DEPREL, ast.UDEPREL) for setting in ast.settings_of(action))
+        for other in action.others if isinstance(action, ast.Join) else ():
+            pending.pop(other, None)
         if isinstance(action, ast.Add) and action.above:
             pending[action.above], above[action.above] = action, action.word
         elif isinstance(action, ast.Add) and not labelled:
             pending[action.word], above[action.word] = action, action.head
-        elif labelled or isinstance(action, ast.Delete | ast.Promote):
+        elif labelled or isinstance(action, ast.Delete | ast.Promote | ast.SplitOff):
             pending.pop(action.word, None)
         if isinstance(action, ast.Promote) and (old := above.get(action.word)):
             pending[old], above[action.word], above[old] = action, above.get(old), action.word
@@ -121,6 +126,8 @@ def _idle(rule: ast.Rule, remarks: Remarks) -> None:
     """A first action that sets only what the pattern has asked for."""
     action = next(iter(rule.actions), None)
     if not isinstance(action, ast.Change) or action.head:
+        return
+    if any(setting.operator != "=" for setting in action.settings):
         return
     lines = [line for line in rule.pattern if isinstance(line, ast.Line) and line.name == action.word]
     known = {test for line in lines if len(line.brackets) == 1 for test in line.brackets[0]}
@@ -150,9 +157,13 @@ def _unused_definitions(file: ast.RuleFile, remarks: Remarks) -> None:
     if not unused:
         return
     statements = parse(file.texts[file.name], file.name, Remarks())
-    definitions = [node for node in statements if isinstance(node, ast.WordList | ast.Table)]
+    nodes = [node.statement if isinstance(node, ast.Replacement) else node for node in statements]
+    definitions = [node for node in nodes if isinstance(node, ast.WordList | ast.Table)]
     unused -= {e.name for node in definitions for e in node.entries if isinstance(e, ast.ListName)}
+    imported = [text for name, text in file.texts.items() if name != file.name]
     for node in definitions:
-        if node.name in unused:
+        # An imported word list may take it in, or an imported rule that is skipped may have used it.
+        is_named = re.compile(rf"@{re.escape(node.name)}(?![\w-])").search
+        if node.name in unused and not node.amendment and not any(map(is_named, imported)):
             what = "table" if isinstance(node, ast.Table) else "word list"
             remarks.warning(ast.position(node.name, node), f"no rule uses the {what} '{node.name}'")

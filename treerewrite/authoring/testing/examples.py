@@ -1,12 +1,12 @@
 """Running the examples and counterexamples of a rule file. This needs no Hypothesis."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
 from treerewrite.authoring.explaining.near_misses import Miss, nearest_misses
-from treerewrite.authoring.probes import alone, matches, queries, without_chance
+from treerewrite.authoring.probes import alone, is_about_sentence, matches, queries, without_chance
 from treerewrite.authoring.testing.expectations import difference_from
 from treerewrite.authoring.testing.violations import Judge
 from treerewrite.errors import Position, RuleError
@@ -91,7 +91,13 @@ def as_example(sentence: Sentence) -> str:
     keys += [ast.Field("extra", name) for name in sentence.layout.extras]
     keys += [ast.Field("comment", key) for key in comment_keys(sentence.comments)]
     keys += [ast.Field("document", key) for key in comment_keys(sentence.document.decode())]
-    return printing.example(ast.Example(from_sentence(sentence, [*keys, LEMMA, XPOS, DEPS, TOKEN])))
+    nodes = from_sentence(sentence, [*keys, LEMMA, XPOS, DEPS, TOKEN])
+    return printing.example(ast.Example(tuple(map(_without_blank_columns, nodes))))
+
+
+def _without_blank_columns(node: ast.ExampleWord) -> ast.ExampleWord:
+    kept = (s for s in node.settings if s.field.kind != "extra" or s.value != ast.Literal("_"))
+    return replace(node, settings=tuple(kept))
 
 
 def _run(example: ast.Example, judge: Judge, rule: ast.Rule | None) -> ExampleResult:
@@ -101,6 +107,8 @@ def _run(example: ast.Example, judge: Judge, rule: ast.Rule | None) -> ExampleRe
     if example.counter:
         if not fired and not violation:
             return result("passed", "")
+        if rule and is_about_sentence(rule):
+            return result("fired wrongly", "the counterexample matches")
         if rule:
             names = next(iter(matches(queries(file, [rule.pattern]), before, 1)), {})
             words = [f"{n} = {before.quote(w)}" for n, w in names.items() if w and isinstance(w, int)]

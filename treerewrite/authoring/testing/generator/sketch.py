@@ -1,11 +1,16 @@
 """The shape of a tree in the making: which words it has, what is asked of each, and where they hang."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from random import Random
 
 from treerewrite.language import syntax as ast
 
-_ROOT = (ast.Test(ast.Field("column", "deprel"), (ast.Literal("root"),)),)
+_IS_EMPTY, _CROSSES = ast.Test(ast.EMPTY), ast.Test(ast.NONPROJECTIVE)
+_MOST_COUNTED = 100
+"""A `count` line gets no more words than this."""
+
+Bracket = tuple[ast.Test, ...]
 
 
 def one_in(random: Random, times: int) -> bool:
@@ -14,15 +19,19 @@ def one_in(random: Random, times: int) -> bool:
 
 
 class Slot:
-    """A word to be."""
+    """A word to be, or anything else that has fields: a token, an edge, or the comments."""
 
-    __slots__ = ("brackets", "loose", "parent", "values")
+    __slots__ = ("brackets", "is_empty", "is_root", "loose", "parent", "values")
 
     def __init__(self, parent: Slot | None = None) -> None:
         self.parent = parent
         self.loose = False
         """Its line would be as content with another head."""
-        self.brackets: list[tuple[ast.Test, ...]] = []
+        self.is_root = False
+        """It is to have no head, whatever its relation is called."""
+        self.is_empty = False
+        """It is an empty node. That hangs in the tree as a leaf, only so that it gets a place."""
+        self.brackets: list[Bracket] = []
         self.values: dict[str, str | None] = {}
 
     def upwards(self) -> Iterator[Slot]:
@@ -33,7 +42,18 @@ class Slot:
             slot = slot.parent
 
 
+class Edge(Slot):
+    __slots__ = ("dependent", "head")
+
+    def __init__(self, head: Slot, dependent: Slot, bracket: Bracket) -> None:
+        super().__init__()
+        self.head = head
+        self.dependent = dependent
+        self.brackets.append(bracket)
+
+
 Slots = dict[str, Slot]
+"""By name. The edge by which a word was found is under `ast.edge_name`."""
 
 
 class Sketch:
@@ -43,16 +63,33 @@ class Sketch:
         self.random = random
         self.slots: list[Slot] = []
         self.places: list[tuple[Slot, ast.Place, Slot]] = []
+        self.extremes: list[tuple[Slot, bool, Slot | None]] = []
+        """A word, whether it is the last or the first, and of whose phrase if not of the sentence."""
+        self.crossing: list[Slot] = []
+        """The words whose arcs are not to be projective."""
         self.compared: list[tuple[Slot, ast.Test, Slots]] = []
         """The tests that look at another word."""
+        self.has_graph = False
+        self.edges: list[Edge] = []
+        self.tokens: dict[Slot, list[Slot]] = {}
+        """Each multiword token, with the words that it must take in."""
         self.comments = Slot()
+        self.document = Slot()
 
     def add(self, parent: Slot | None = None) -> Slot:
         self.slots.append(Slot(parent))
         return self.slots[-1]
 
+    def words(self) -> list[Slot]:
+        return [slot for slot in self.slots if not slot.is_empty]
+
     def phrase(self, top: Slot) -> list[Slot]:
-        return [slot for slot in self.slots if top in slot.upwards()]
+        return [slot for slot in self.slots if top in slot.upwards() and (slot is top or not slot.is_empty)]
+
+    def link(self, head: Slot, dependent: Slot, bracket: Bracket) -> Edge:
+        self.has_graph = True
+        self.edges.append(Edge(head, dependent, bracket))
+        return self.edges[-1]
 
     def follow(self, pattern: ast.Pattern, head: Slot, names: Slots) -> None:
         """Add the words that a pattern asks for. Whether its `no` lines hold is left to chance."""
@@ -61,10 +98,13 @@ class Sketch:
             match line:
                 case ast.Either():
                     self.follow(random.choice(line.alternatives), head, names)
-                case ast.No((ast.Line("parent", brackets=(), places=(), of=of),)):
-                    base = names.get(of) if of else head
-                    if base and not base.parent:
-                        base.brackets.append(_ROOT)
+                case ast.Count():
+                    for _ in range(self._how_many(line)):
+                        self.follow(line.lines, head, dict(names))
+                case ast.No((ast.Line("parent" | "ancestor", brackets=(), places=(), extremes=()) as only,)):
+                    base = names.get(only.of) if only.of else head
+                    if base and not base.parent and only.name not in names:
+                        base.is_root = True
                 case ast.No():
                     # "None without a case marker" holds if there is a case marker.
                     inner = [each.lines for each in line.lines if isinstance(each, ast.No)]
@@ -73,28 +113,63 @@ class Sketch:
                 case ast.Line(prefix="every"):
                     for _ in range(random.randrange(3)):
                         self.line(line, head, dict(names))
-                case ast.Line() if not line.prefix or random.randrange(3):
+                case ast.Line() if line.relation != "chance" and (not line.prefix or random.randrange(3)):
                     self.line(line, head, names)
 
+    def _how_many(self, count: ast.Count) -> int:
+        """A number close to the limit, where mistakes show. Words of other lines count too, so at times fewer."""
+        allowed = [n for n in range(max(count.number - 1, 0), count.number + 3) if count.allows(n)]
+        number = min(self.random.choice(allowed or [0]), _MOST_COUNTED)
+        return max(number - self.random.randrange(1, 4), 0) if one_in(self.random, 2) else number
+
     def line(self, line: ast.Line, head: Slot, names: Slots) -> None:
-        mentioned = line.mentions()
-        if any(name not in names and name != line.name for name in mentioned):
+        if any(name not in names and name != line.name for name in line.mentions()):
             return
-        slot = self._word(line, head, names)
+        bracket = self.random.choice(line.brackets) if line.brackets else ()
+        base = names[line.of] if line.of else head
+        slot = edge = self._node(line, bracket, base, names)
+        if line.follows_an_edge:
+            edge = self.link(*((base, slot) if line.relation == "edep" else (slot, base)), bracket)
         if line.name:
             names[line.name] = slot
-        self.places += [(slot, place, names[place.word]) for place in line.places]
-        if line.brackets:
-            bracket = self.random.choice(line.brackets)
+            if edge is not slot:
+                names[ast.edge_name(line.name)] = edge
+        self._place(line, slot, names)
+        if bracket:
             slot.brackets.append(bracket)
-            if len(mentioned) > len(line.places) + bool(line.of):
-                self.compared += [(slot, test, names) for test in bracket if not test.is_local()]
+        for test in bracket:
+            if not test.is_fixed():
+                self.compared.append((edge if test.field == ast.EDGE else slot, test, names))
+            elif test.field.kind == "derived" and test == _CROSSES:
+                self.crossing.append(slot)
 
-    def _word(self, line: ast.Line, head: Slot, names: Slots) -> Slot:
-        if line.relation in ("head", "sentence"):
-            return head if line.relation == "head" else self.comments
-        base = names[line.of] if line.of else head
+    def _place(self, line: ast.Line, slot: Slot, names: Slots) -> None:
+        for place in line.places:
+            # Word order knows only "next to". Otherwise it is left to chance that a word is near enough.
+            is_beside = place.within == 1 or (place.within and one_in(self.random, 3))
+            self.places.append(
+                (slot, replace(place, adjacent=True) if is_beside else place, names[place.word])
+            )
+        for end in line.extremes:
+            top = names[end.word] if end.word else None
+            if top and top not in slot.upwards():
+                self._hang([*slot.upwards()][-1], self.random.choice(self.phrase(top)), loose=True)
+            self.extremes.append((slot, end.last, top))
+
+    def _node(self, line: ast.Line, bracket: Bracket, base: Slot, names: Slots) -> Slot:
+        if not line.names_a_node:
+            return self.comments if line.relation == "sentence" else self.document
         slot = names.get(line.name or "")
+        if line.relation == "head":
+            return base
+        if line.relation == "token":
+            slot = slot or next((token for token, words in self.tokens.items() if base in words), Slot())
+            self.tokens.setdefault(slot, []).append(base)
+            return slot
+        if line.follows_an_edge:
+            return slot or self._far_end(line, bracket, base)
+        if line.relation == "ancestor":
+            return self._ancestor(slot, base)
         if line.relation == "parent":
             if base.parent and not slot and not (base.loose and base.parent in names.values()):
                 return base.parent
@@ -109,9 +184,51 @@ class Sketch:
             self._hang(slot, self.add(above) if one_in(self.random, 3) else above, loose=True)
         return slot
 
+    def _ancestor(self, slot: Slot | None, base: Slot) -> Slot:
+        if slot:
+            self._hang([*base.upwards()][-1], slot, loose=True)
+            return slot
+        below = self.random.choice([each for each in base.upwards() if each.loose or not each.parent])
+        for _ in range(1 + one_in(self.random, 3)):
+            slot = self.add(below.parent)
+            slot.loose = True
+            self._hang(below, slot, loose=True)
+            below = slot
+        return below
+
+    def _far_end(self, line: ast.Line, bracket: Bracket, base: Slot) -> Slot:
+        """Most edges run along the basic tree. Any edge line can find an empty node, unless it says not."""
+        random = self.random
+        if _IS_EMPTY in bracket or one_in(random, 8):
+            slot = self.add()
+            slot.is_empty = True
+        elif base.is_empty or one_in(random, 3):
+            slot = self.add()
+        elif line.relation == "edep":
+            slot = self.add(base)
+            slot.loose = True
+        elif base.parent:
+            slot = base.parent
+        else:
+            slot = self.add()
+            self._hang(base, slot, loose=True)
+        return slot
+
     def _hang(self, slot: Slot, parent: Slot, loose: bool = False) -> None:
         if (slot.loose or not slot.parent) and slot not in parent.upwards():
             slot.parent, slot.loose = parent, loose
+            slot.is_empty = parent.is_empty = False
+
+    def make_room(self) -> None:
+        """Add the words that crossing arcs and tokens need, besides those that the lines name."""
+        for word in self.crossing:
+            head = word.parent = word.parent or self.add()
+            head.parent = head.parent or self.add()
+            outsider = self.add(head.parent) if one_in(self.random, 2) else head.parent
+            after = one_in(self.random, 2)
+            self.places += [(word, ast.Place(after, ""), outsider), (outsider, ast.Place(after, ""), head)]
+        while self.tokens and len(self.words()) < 2 * len(self.tokens):
+            self.add()
 
     def join(self, top: Slot) -> None:
         """Hang every other tree of the forest somewhere under this one."""

@@ -25,6 +25,9 @@ def projective_order(sketch: Sketch, root: Slot) -> list[Slot] | None:
             at_edge(unit, unit.parent, last)
             unit = unit.parent
 
+    for word, last, top in sketch.extremes:
+        at_edge(word, word, last)
+        at_edge_of(word, top or root, last)
     for word, place, other in sketch.places:
         if word is other:
             return None
@@ -74,6 +77,9 @@ def free_order(sketch: Sketch) -> list[Slot] | None:
             pairs += [(nearest, slot) for slot in others if slot is not nearest]
             adjacent.append((nearest, word) if place.after else (word, nearest))
         before += [(b, a) for a, b in pairs] if place.after else pairs
+    for word, last, top in sketch.extremes:
+        others = [slot for slot in (sketch.phrase(top) if top else sketch.slots) if slot is not word]
+        before += [(slot, word) if last else (word, slot) for slot in others]
     return _arrange(sketch.slots, before, adjacent, sketch.random)
 
 

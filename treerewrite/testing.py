@@ -97,7 +97,7 @@ def idempotent(rules: RuleSet, after: Sentence) -> str | None:
 
 
 def as_conllu(tree: Sentence) -> str:
-    """The tree as CoNLL-U, with the blank line after it. Rules may have made it several sentences, or none."""
+    """The tree as CoNLL-U, with the blank line after it. Rules may have split or deleted it."""
     is_declared = tree.layout.plain or tree.comment("global.columns")
     columns = "" if is_declared else f"# global.columns = {' '.join(tree.layout.names)}\n"
     text = "".join(write_sentence(part).decode() + "\n\n" for part in results(tree))

@@ -76,6 +76,34 @@ def test_layout():
     assert format_rules(" \n") == ""
 
 
+def test_graphs_tokens_and_sentences():
+    tidy = """\
+skip a_*, b
+words A += { a }
+table L from "l.tsv" by lemma, upos
+replace rule a before b {
+  head noun    [upos=NOUN] last in sentence
+  dep          [deprel=case]
+  edep subject [edge=nsubj:*]
+  token t
+  count dep [deprel=conj] >= 2
+  nearest word w within 3 before noun, first in phrase noun
+  chance 0.3
+  LINK   subject [head=noun, edge=L(noun.lemma, w.upos).edge]
+  UNLINK subject of noun
+  TOKEN  noun, w
+  ADD            [form=a, head=noun]
+  CHANGE noun    [feats+=w.feats]
+  example { document [genre=bio]  a/X/0/root } becomes "a", "b"
+}
+"""
+    messy = re.sub(r" *([\[,]|[+>]=) *", r"\1", re.sub(" +", " ", tidy))
+    for keyword in ("skip", "by", "replace", "last in", "token t", "count", "within", "LINK", "TOKEN n"):
+        first, *rest = keyword.split()
+        messy = messy.replace(keyword, " ".join([first.swapcase(), *rest]))
+    assert format_rules(messy) == format_rules(tidy) == tidy
+
+
 def test_windows_line_ends_and_direction_marks_stay():
     assert format_rules("\ufeff" + MESSY.replace("\n", "\r\n")) == TIDY.replace("\n", "\r\n")
     marked = "words A { \u2067لدى\u2069 عند\u200e }  # \u200fهنا\u200e\n"

@@ -10,6 +10,22 @@ import treerewrite
 from treerewrite.language.parser import parser
 
 IN_A_RULE = [
+    ("head x\ncount dep^", "ends in a sign and a number"),
+    ("head x\ncount dep > ^many", "ends in a sign and a number"),
+    ("head x\ndep y [upos=X] ^> 1", "only a 'count' line"),
+    ("head x\nno ^count dep > 1", "takes no prefix"),
+    ("head x\nchance 30^%", "write chance 0.3"),
+    ("head x\ndep y ^within three before x", "within 3 before y"),
+    ("head x\ndep y last in ^x", "last in phrase y"),
+    ("head x\ndep nearest ^y", "nearest dep x"),
+    ("head x; dep y\nLINK x ^to y", "LINK x [head=y, edge=nsubj]"),
+    ("head x; dep y\nUNLINK x ^from y", "UNLINK x of y"),
+    ("head x; dep y\nTOKEN x ^y", "TOKEN x, y"),
+    ("head x; dep y\nJOIN x ^and y", "JOIN x, y"),
+    ("head x\nSPLIT x ^at 3", "SPLIT phrase x"),
+    ("head x; dep y\nno { TOKEN x, ^y }", "an action cannot stand inside"),
+    ("head x\n^frob x", "SPLIT, TOKEN, UNLINK"),
+    ("head x\nCHANGE x [Case=L(x.lemma,^)]", "missing after the comma"),
     ("^haed x", "Did you mean 'head'"),
     ("head x\n^child y", "Did you mean 'dep'"),
     ("head x\n^REMOVE x", "Did you mean 'DELETE'"),
@@ -51,8 +67,8 @@ IN_A_RULE = [
     ("head v\ndep x [deprel=/a/^:*]", "':*' follows only a relation that is written out"),
     ("head a\ndep b ^not right before a", "no { dep b right before a }"),
     ("head a\ndep b\ndep x before a ^or after b", "either { dep x before a } or { dep x after b }"),
-    ("head a\ndep b ^near a", "where '[', 'after', 'before', 'of', 'right' or the end"),
-    ("head a\nword b ^near a", "where '[', 'after', 'before', 'right' or the end"),
+    ("head a\ndep b ^near a", "where '[', 'after', 'before', 'first', 'last', 'of', 'right', 'within' or"),
+    ("head a\nword b ^near a", "where '[', 'after', 'before', 'first', 'last', 'right', 'within' or"),
     ("head a\nADD b ^near a", "where '[', 'above', 'after', 'before', 'right' or the end"),
     ("head x\nno { ^maybe dep y }", "means nothing inside"),
     ("head x\ndep y\nDELETE y\nCHANGE x [Case=^y.Case]", "deleted on line 4"),
@@ -129,6 +145,13 @@ def test_all_mistakes_come_at_once_with_a_caret():
     assert [found.at.line for found in caught.value.diagnostics] == [2, 3, 7, 9]
     assert "my.rules:3:3: error: " in str(caught.value)
     assert "\n      dpe y\n      ^\n" in str(pickle.loads(pickle.dumps(caught.value)))
+
+
+@pytest.mark.parametrize("text", ["skip", "words A", "rule r { head x; dep y before x within 2 }", "table A by x"])
+def test_no_message_has_the_name_of_a_terminal(text):
+    with pytest.raises(treerewrite.RuleError) as caught:
+        treerewrite.compile(text)
+    assert not re.search("'(number|comparison|amendment|rule_names|make_token)'", str(caught.value), re.I)
 
 
 def test_an_unknown_tag_is_a_warning_and_quotes_silence_it():

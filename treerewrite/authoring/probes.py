@@ -117,7 +117,7 @@ class Probe:
         sentence: Sentence,
         word: int,
         names: Mapping[str, int] = {},
-        relations: Relations = {},
+        relations: Mapping[str, str] = {},
     ) -> bool:
         if test not in self._conditions:
             slots = _slots(test.copies())
@@ -126,7 +126,7 @@ class Probe:
         return condition.holds(_match(sentence, word, slots, names, relations))
 
     def value(
-        self, value: ast.Value, sentence: Sentence, names: Mapping[str, int], relations: Relations = {}
+        self, value: ast.Value, sentence: Sentence, names: Mapping[str, int], relations: Mapping[str, str] = {}
     ) -> str | None:
         slots = _slots(part for part in ast.parts_of(value) if isinstance(part, ast.Copy))
         return self._expressions.value(value, slots).read(_match(sentence, 0, slots, names, relations))

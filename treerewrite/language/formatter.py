@@ -46,10 +46,9 @@ class _Line:
     def family(self) -> tuple[int, str]:
         """Neighbouring lines of one family are lined up."""
         keywords = self.cells()[0]
-        return self.depth, "ADD" if keywords in _ACTIONS else "dep" if keywords in (
-            "head",
-            "word",
-        ) else keywords
+        if keywords and self.pieces[0][0] in _ACTIONS:
+            return self.depth, "ADD"
+        return self.depth, "dep" if keywords in ("head", "word", "edep") else keywords
 
 
 def format_rules(text: str, name: str = "<rules>") -> str:
@@ -140,7 +139,9 @@ class _Layout:
             self.lines.append(_Line(len(self.open) + goes_on))
             space = ""
         else:
-            space = "" if (kind, parent, start) == ("LSQB", "spelt", self.end) else self._space(kind, ended)
+            # In an example, a bracket may cling to its word, but not to `sentence` or `document`.
+            clings = (kind, parent, start) == ("LSQB", "spelt", self.end) and "/" in self.lines[-1].pieces[-1][1]
+            space = "" if clings else self._space(kind, ended)
         text = self._as_typed(start, end)
         if kind == "PHRASING":
             text = " ".join(text.split())
@@ -168,7 +169,7 @@ def _written(lines: list[_Line]) -> Iterator[str]:
         keywords = max(text_width(row[0]) for row in rows)
         names = max((text_width(name) for _, name, rest in rows if rest.startswith(" [")), default=0)
         for keyword, name, rest in rows:
-            name = padded(name, names) if name and rest.startswith(" [") else name
+            name = padded(name, names) if keyword and rest.startswith(" [") else name
             code.append(_INDENT * depth + padded(keyword, keywords) + name + rest)
     pairs = zip(code, lines, strict=True)
     for trailing, run in groupby(pairs, lambda pair: bool(pair[1].pieces and pair[1].comment)):

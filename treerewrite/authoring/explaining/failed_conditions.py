@@ -101,7 +101,7 @@ class Inspector:
         return [self._failed(test, line, s, names, relations) for test in failed]
 
     def _relation(self, line: ast.Line, s: Sentence, names: dict[str, int], relations: Relations) -> str:
-        """A match does not say which of the edges between two nodes it took. This is the one that fits best."""
+        """Of the edges between two nodes, the one that fits best. A match does not say which it took."""
         word = names[line.name or ""]
         tests = [test for test in line.tests() if test.field == ast.EDGE]
         tests = [test for test in tests if all(copy.word in names for copy in test.copies())]
@@ -133,9 +133,8 @@ class Inspector:
                     f"{printing.operand(part)} " + (f"is {printing.word(value)}" if value else "has no entry")
                 )
             elif isinstance(part, ast.Copy) and part.field == ast.EDGE:
-                said.append(
-                    f"{printing.operand(part)} is {printing.word(relations.get(ast.edge_name(part.word), ''))}"
-                )
+                relation = relations.get(ast.edge_name(part.word), "")
+                said.append(f"{printing.operand(part)} is {printing.word(relation)}")
             elif isinstance(part, ast.Copy):
                 said.append(facts.has(s, names[part.word], part.field))
             elif isinstance(part, ast.CommentValue):

@@ -87,8 +87,8 @@ def _whole_obstacle(pattern: ast.Pattern, reading: _Reading) -> Obstacle:
     """What stops a pattern though words meet all the conditions of one reading."""
     for nth, line in enumerate(reading.lines):
         if _is_chance(line) and not reading.finds(reading.lines[: nth + 1] + _certain(reading.lines[nth:])):
-            message = f"the words fit, but the draw of '{printing.line(line)}' is against them. Another --seed draws anew"
-            return Obstacle(line.at, message)
+            message = f"the words fit, but the draw of '{printing.line(line)}' is against them"
+            return Obstacle(line.at, f"{message}. Another --seed draws anew")
     either = next((line for line in pattern if isinstance(line, ast.Either)), pattern[0])
     message = "only a later alternative fits the other lines, but 'either' takes the first that matches"
     return Obstacle(either.at, message)

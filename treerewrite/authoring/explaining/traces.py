@@ -65,7 +65,7 @@ class Trace:
 
 @dataclass(frozen=True)
 class WhyNot:
-    """`culprit` is the match of another rule that took away this one's match or sentence, or made one too late."""
+    """`culprit` is another rule's match, which took this one's match or sentence, or made one too late."""
 
     rule: ast.Rule
     reason: Literal["fired", "missed", "taken", "too early", "passed over", "not reached"]

@@ -30,7 +30,7 @@ _BARE = 12
 _FEW = 12
 """A rule that fires on fewer of its trees does so by some accident of their context."""
 _OF_WORDS = ("head", "dep", "parent", "descendant", "ancestor", "word")
-"""The survey has the values of words, and not of the empty nodes, tokens and comments that other lines find."""
+"""The survey has the values of words, but not of the empty nodes and tokens that other lines find."""
 
 
 def check_reach(rules: RuleSet, hopeless: set[str], remarks: Remarks) -> None:

@@ -6,7 +6,7 @@ from treerewrite.language.diagnostics import Remarks
 
 
 def check_graph_is_there(file: ast.RuleFile, remarks: Remarks) -> set[str]:
-    """For a corpus without DEPS. Gives the names of the rules that look for edges before any rule makes one."""
+    """For a corpus without DEPS. Gives the rules that look for edges before any rule makes one."""
     blind: dict[str, ast.Line] = {}
     for rule in file.rules:
         if lines := [line for line in ast.all_lines(rule.pattern) if line.follows_an_edge]:

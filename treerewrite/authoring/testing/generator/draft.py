@@ -44,7 +44,7 @@ class Draft:
         return dict(sorted(spans.items(), key=lambda item: item[1].start))
 
     def _edges(self) -> _Edges:
-        """A basic edge gives way to one from the same head, and at times to any that keeps the graph whole."""
+        """A basic edge gives way to one from the same head, and at times to any other that will do."""
         edges: _Edges = {slot: [slot] for slot in self.order}
         for edge in self.sketch.edges:
             if edge.head is not edge.dependent and edge.dependent in edges and edge.head in edges:

@@ -117,7 +117,7 @@ class Sketch:
                     self.line(line, head, names)
 
     def _how_many(self, count: ast.Count) -> int:
-        """A number close to the limit, where mistakes show. Words of other lines count too, so at times fewer."""
+        """Close to the limit, where mistakes show. At times fewer, as other lines' words count too."""
         allowed = [n for n in range(max(count.number - 1, 0), count.number + 3) if count.allows(n)]
         number = min(self.random.choice(allowed or [0]), _MOST_COUNTED)
         return max(number - self.random.randrange(1, 4), 0) if one_in(self.random, 2) else number

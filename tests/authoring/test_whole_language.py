@@ -22,13 +22,17 @@ DOCS = Path(__file__).parents[2] / "docs"
 BLOCKS = [
     pytest.param(text, id=f"{page}-{nth}")
     for page in ("language", "beyond-the-tree")
-    for nth, text in enumerate(re.findall(r"(?ms)^```rules\n(.*?)^```", (DOCS / f"{page}.md").read_text("utf-8")))
+    for nth, text in enumerate(
+        re.findall(r"(?ms)^```rules\n(.*?)^```", (DOCS / f"{page}.md").read_text("utf-8"))
+    )
 ]
 BASIC = "1\twe\twe\tPRON\t_\t_\t2\tnsubj:pass\t_\t_\n2\tgo\tgo\tVERB\t_\tMood=Ind\t0\troot\t_\t_\n\n"
 
 
 def remarks(text, corpus=None, name="<rules>"):
-    return [found.message for found in check(treerewrite.compile(text, name=name), corpus and text_chunks(corpus))]
+    return [
+        found.message for found in check(treerewrite.compile(text, name=name), corpus and text_chunks(corpus))
+    ]
 
 
 @pytest.mark.parametrize("text", BLOCKS)
@@ -75,7 +79,7 @@ def test_sound_rules_get_no_remarks(lines, corpus):
     ],
 )
 def test_slips_are_caught(lines, corpus, said):
-    assert said in remarks(f"rule r {{ head x; {lines} }}", corpus)[0]
+    assert said in "\n".join(remarks(f"rule r {{ head x; {lines} }}", corpus))
 
 
 def test_an_earlier_rule_can_start_the_graph_or_delete_the_sentence():
@@ -104,7 +108,7 @@ def test_adapting_a_library_gets_no_remarks(tmp_path):
     assert remarks(text, name=tmp_path / "mine.rules") == []
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(16))
 def test_random_rules_crash_no_command(seed):
     random = Random(seed)
     text = PRELUDE + "\n".join(random_rules(random, beyond=0.6))

@@ -7,6 +7,7 @@ import pytest
 from support import conllu
 
 import treerewrite
+from treerewrite.language.keywords import ACTIONS
 from treerewrite.language.parser import parser
 
 IN_A_RULE = [
@@ -128,13 +129,8 @@ def test_the_place_and_the_words(text, words):
     first = caught.value.diagnostics[0]
     assert first.at == ("my.rules", before.count("\n") + 1, len(before) - before.rfind("\n"))
     assert words in first.message
-    terminals = {terminal.name for terminal in parser().terminals} - {
-        "CHANGE",
-        "ADD",
-        "DELETE",
-        "PROMOTE",
-        "MOVE",
-    }
+    actions = {action.upper() for action in (*ACTIONS, "token")}
+    terminals = {terminal.name for terminal in parser().terminals} - actions
     assert not terminals & set(re.findall(r"\w+", first.message))
 
 
@@ -147,7 +143,9 @@ def test_all_mistakes_come_at_once_with_a_caret():
     assert "\n      dpe y\n      ^\n" in str(pickle.loads(pickle.dumps(caught.value)))
 
 
-@pytest.mark.parametrize("text", ["skip", "words A", "rule r { head x; dep y before x within 2 }", "table A by x"])
+@pytest.mark.parametrize(
+    "text", ["skip", "words A", "rule r { head x; dep y before x within 2 }", "table A by x"]
+)
 def test_no_message_has_the_name_of_a_terminal(text):
     with pytest.raises(treerewrite.RuleError) as caught:
         treerewrite.compile(text)

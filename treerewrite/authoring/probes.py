@@ -41,13 +41,6 @@ def is_about_sentence(rule: ast.Rule) -> bool:
     return bool(rule.pattern) and rule.pattern[0].at == rule.at and bool(rule.at.line)
 
 
-def starts_graph(action: ast.Action) -> bool:
-    """Whether it gives an enhanced graph to a sentence that has none."""
-    if isinstance(action, ast.SentenceAction):
-        return action.verb == "link"
-    return isinstance(action, ast.Link) or (isinstance(action, ast.Add) and action.empty)
-
-
 def involves(names: Names, word: int | None) -> bool:
     """Whether a match has this word, under any name. Every match has None."""
     return word is None or any(word in (w if isinstance(w, list) else [w]) for w in names.values())
@@ -126,7 +119,11 @@ class Probe:
         return condition.holds(_match(sentence, word, slots, names, relations))
 
     def value(
-        self, value: ast.Value, sentence: Sentence, names: Mapping[str, int], relations: Mapping[str, str] = {}
+        self,
+        value: ast.Value,
+        sentence: Sentence,
+        names: Mapping[str, int],
+        relations: Mapping[str, str] = {},
     ) -> str | None:
         slots = _slots(part for part in ast.parts_of(value) if isinstance(part, ast.Copy))
         return self._expressions.value(value, slots).read(_match(sentence, 0, slots, names, relations))

@@ -140,7 +140,9 @@ class _Layout:
             space = ""
         else:
             # In an example, a bracket may cling to its word, but not to `sentence` or `document`.
-            clings = (kind, parent, start) == ("LSQB", "spelt", self.end) and "/" in self.lines[-1].pieces[-1][1]
+            clings = (kind, parent, start) == ("LSQB", "spelt", self.end) and "/" in self.lines[-1].pieces[
+                -1
+            ][1]
             space = "" if clings else self._space(kind, ended)
         text = self._as_typed(start, end)
         if kind == "PHRASING":

@@ -187,7 +187,12 @@ def _about_line(stumble: Stumble, found: str) -> str | None:
     kinds = [token.type for token in line]
     if not line:
         return None
-    if kinds[0] == "COUNT" and kinds != ["COUNT"] and "IN" not in kinds[-2:] and found.lower() not in _CLAUSE_SHAPES:
+    if (
+        kinds[0] == "COUNT"
+        and kinds != ["COUNT"]
+        and "IN" not in kinds[-2:]
+        and found.lower() not in _CLAUSE_SHAPES
+    ):
         return f"a 'count' line ends in a sign and a number, as in: {_COUNT}. The signs are =, !=, <, <=, > and >="
     if kinds[0] == "CHANCE":
         return "'chance' takes one number between 0 and 1: for 30%, write chance 0.3"

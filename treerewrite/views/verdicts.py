@@ -9,6 +9,7 @@ from treerewrite.authoring.testing.suite import RuleResult, SuiteResult
 from treerewrite.authoring.testing.violations import Violation
 from treerewrite.errors import Position
 from treerewrite.language.syntax import RuleFile
+from treerewrite.trees.regrouping import results
 from treerewrite.trees.sentence import Sentence
 from treerewrite.views import terminal
 from treerewrite.views.diagnostics import counted, indented, place_json, remark
@@ -101,6 +102,9 @@ def _example(result: ExampleResult, owner: str, file: RuleFile) -> Text:
 
 
 def _trees(before: Sentence, after: Sentence | None) -> Text:
+    if after and (sentences := results(after)) != [after]:
+        parts = Text("\n\n").join(map(terminal.tree, sentences)) or Text("no sentence")
+        return terminal.side_by_side(terminal.tree(before), parts)
     return terminal.before_and_after(before, after) if after and after.edits else terminal.tree(before)
 
 

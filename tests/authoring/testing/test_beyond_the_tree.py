@@ -27,7 +27,7 @@ PATTERNS = [
     "head x; token t [form=x.lemma]",
     "document [genre=bio]; sentence [newpar, s_type=document.kind]",
     "head x [form=sentence.topic]; document [title=x.lemma]",
-    'head x [column.NER=PER, column.PARSEME:MWE=/1:.+/]; dep y [column.NER=x.column.NER]',
+    "head x [column.NER=PER, column.PARSEME:MWE=/1:.+/]; dep y [column.NER=x.column.NER]",
     'head x [feats="Case=Erg|Number=Dual"]; dep a [!feats]; dep b [feats]',
     "head x [Gender=Neut]; dep a [feats=x.feats, Case=Abl]",
     "head x [feats.case=nom, feats.n, misc.checked]",
@@ -62,7 +62,9 @@ def test_rules_fire_on_their_trees(pattern, prelude):
 
 
 def test_a_lookup_in_an_action_finds_its_key(prelude):
-    rules = treerewrite.compile(prelude + "rule r { head x; CHANGE x [misc.G=NOUNS(x.lemma, x.upos).Gender] }")
+    rules = treerewrite.compile(
+        prelude + "rule r { head x; CHANGE x [misc.G=NOUNS(x.lemma, x.upos).Gender] }"
+    )
     grower, random = Grower(rules.file, rules.file.rules), Random(0)
     assert sum(bool(testing.rewritten(rules, grower.tree(random)).edits) for _ in range(40)) > 20
 
@@ -86,7 +88,7 @@ def test_graphs_and_empty_nodes_are_valid():
         ("token t [form=zum]; PROMOTE x", "[token=zum]", "deps"),
         ('document [genre=bio]; sentence ["a key"=b]; PROMOTE x', "document [genre=bio]", "deps"),
         ("dep y [column.NER=PER]; DELETE phrase x", "[column.NER=PER]", "NER=_"),
-        ("dep y; LINK x [head=y, edge=dep]; SPLIT phrase x", "/0/root", "deps"),
+        ("dep y; LINK x [head=y, edge=dep]; SPLIT phrase x", "/0/root", "token"),
     ],
 )
 def test_a_failure_keeps_what_it_needs_and_can_be_pasted(lines, kept, gone):

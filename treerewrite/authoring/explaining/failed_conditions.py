@@ -52,8 +52,9 @@ def _fixes(test: ast.Test, found: str | None) -> Iterable[ast.Test]:
     yield widened(test)
     if test.negated or not test.operands:
         return
-    if any(isinstance(o, ast.Literal) and vocabulary.V2_NAMES.get(o.text) == found for o in test.operands):
-        yield replace(test, operands=(ast.Literal(found or "_"),))
+    renamed = [vocabulary.V2_NAMES.get(o.text) for o in test.operands if isinstance(o, ast.Literal)]
+    if found and found in renamed:
+        yield replace(test, operands=(ast.Literal(found),))
     if isinstance(regex := test.operands[0], ast.Regex):
         if not re.match(r"\(\?[a-z]+\)", regex.pattern):
             inner = f"(?:{regex.pattern})" if "|" in regex.pattern else regex.pattern

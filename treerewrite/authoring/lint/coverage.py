@@ -45,9 +45,8 @@ def check_reach(rules: RuleSet, hopeless: set[str], remarks: Remarks) -> None:
 
 def _reach(rules: RuleSet, index: int, grower: Grower, remarks: Remarks) -> None:
     rule, random = rules.file.rules[index], Random(0)
-    given = [
-        to_sentence(example.words, grower.layout.extras) for example in rule.examples if not example.counter
-    ]
+    examples = (example for example in rule.examples if not example.counter)
+    given = [to_sentence(example.words, grower.layout.extras, grower.needs_graph) for example in examples]
     made = (grower.tree(random, context=0 if nth < _BARE else 4) for nth in range(_TREES))
     lost, fired = [], 0
     for nth, tree in enumerate(chain(given, made)):

@@ -22,17 +22,20 @@ CONTENT_TAGS = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM"})
 
 def one_valid_tree(before: Sentence, after: Sentence) -> str | None:
     """There is one root, only it has the relation `root`, and the written sentence reads back the same."""
-    if not after.edits or after.is_deleted():
-        return None
+    problems = (_fault(before, result) for result in results(after) if after.edits)
+    return next(filter(None, problems), None)
+
+
+def _fault(before: Sentence, result: Sentence) -> str | None:
     try:
-        read = parse_sentence(write_sentence(after), after.layout)
+        read = parse_sentence(write_sentence(result), result.layout)
     except SentenceError as error:
         return f"the result cannot be written and read again: {error.cause}"
     # Writing repairs the spacing and the word numbers in MISC.
-    for word, again in zip(after.words(), read.words(), strict=True):
+    for word, again in zip(result.words(), read.words(), strict=True):
         if word[:8] != again[:8]:
             return f"'{word.form}' is not the same when the result is written and read again"
-    return None if _root_fault(before) else _root_fault(after)
+    return None if _root_fault(before) else _root_fault(result)
 
 
 def _root_fault(s: Sentence) -> str | None:

@@ -5,14 +5,14 @@ from dataclasses import replace
 from functools import cached_property
 from random import Random
 
-from treerewrite.authoring.probes import matches, queries, starts_graph
+from treerewrite.authoring.probes import matches, queries
 from treerewrite.authoring.testing.generator.domains import Domains
 from treerewrite.authoring.testing.generator.sketch import Sketch, Slot, Slots, one_in
 from treerewrite.authoring.testing.generator.word_fields import Filler, is_root
 from treerewrite.authoring.testing.generator.word_order import free_order, projective_order
 from treerewrite.language import syntax as ast
 from treerewrite.language.effects import DEPREL
-from treerewrite.language.examples import extra_columns
+from treerewrite.language.examples import extra_columns, needs_graph
 from treerewrite.ruleset import RuleSet
 from treerewrite.trees.layout import COLUMNS, Layout
 from treerewrite.trees.sentence import Sentence
@@ -51,8 +51,9 @@ class _Plan:
 
 
 def _edits_graph(action: ast.Action) -> bool:
-    removes_graph = isinstance(action, ast.SentenceAction) and action.verb == "unlink"
-    return removes_graph or starts_graph(action) or isinstance(action, ast.Unlink | ast.SplitOff)
+    if isinstance(action, ast.SentenceAction):
+        return action.verb in ("link", "unlink")
+    return isinstance(action, ast.Unlink | ast.SplitOff)
 
 
 def _edits_tokens(action: ast.Action) -> bool:
@@ -68,8 +69,9 @@ class Grower:
     def __init__(self, file: ast.RuleFile, rules: Sequence[ast.Rule], domains: Domains | None = None) -> None:
         self.domains = domains or Domains(file)
         self.plans = [_Plan(self.domains, rule) for rule in rules or [ast.Rule("any", (ast.Line("head"),))]]
-        # Any rule of the file may run on the trees, and cannot write to a column that they lack.
+        # Any rule of the file may run on the trees, and cannot add to a column or graph that they lack.
         columns = [*(column for plan in self.plans for column in plan.columns), *extra_columns(file.rules)]
+        self.needs_graph = needs_graph(rules) or needs_graph(file.rules)
         self.layout = Layout(COLUMNS + tuple(dict.fromkeys(c for c in columns if c not in COLUMNS)))
 
     def tree(self, random: Random, context: int = 8, projective: bool = False) -> Sentence:
@@ -100,7 +102,7 @@ class Grower:
         root = self._root(sketch, filler, size)
         for _ in range(size):
             self._context(plan, sketch, head, names)
-        if plan.minds_graph and random.randrange(3):
+        if self.needs_graph or (plan.minds_graph and random.randrange(3)):
             sketch.has_graph = True
         if plan.minds_tokens and size > 0 and one_in(random, 3):
             sketch.tokens[Slot()] = [random.choice(sketch.words())]

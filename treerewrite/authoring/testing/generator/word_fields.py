@@ -181,11 +181,9 @@ class Filler:
             extra = random.choice(extras)
             values.setdefault(extra.name, random.choice(extra.values))
         upos, deprel = values.get("upos"), values.get("deprel")
-        if not slot.parent:
-            deprel = deprel if deprel and (slot.is_root or is_root(deprel)) else "root"
-        elif not deprel or is_root(deprel):
+        if not deprel or (is_root(deprel) == bool(slot.parent) and not slot.is_root):
             relations = not one_in(random, 5) and _RELATIONS_OF.get(upos or "")
-            deprel = self._usual(tested.get("deprel"), relations or _RELATIONS)
+            deprel = self._usual(tested.get("deprel"), relations or _RELATIONS) if slot.parent else "root"
         if not upos:
             tags = not one_in(random, 8) and vocabulary.TAGS_OF.get(universal(deprel))
             upos = self._usual(tested.get("upos"), tags or _TAGS)

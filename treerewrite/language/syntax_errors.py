@@ -52,7 +52,7 @@ _SHAPES = {
     "RULE": "rule NAME { … }, or in full: rule NAME once before OTHER { … }",
     "TEMPLATE": "template NAME { … }",
     "WORDS": 'words NAME { one two } or words NAME from "file.txt"',
-    "TABLE": 'table NAME { key: value } or table NAME from "file.tsv", and for a lexicon then: by lemma, upos',
+    "TABLE": 'table NAME { key: value } or table NAME from "file.tsv". A lexicon adds: by lemma',
     "IMPORT": 'import "file.rules"',
     "CHANGE": "CHANGE x [deprel=obj]",
     "ADD": "ADD x [form=the, head=y] before y",
@@ -193,7 +193,7 @@ def _about_line(stumble: Stumble, found: str) -> str | None:
         and "IN" not in kinds[-2:]
         and found.lower() not in _CLAUSE_SHAPES
     ):
-        return f"a 'count' line ends in a sign and a number, as in: {_COUNT}. The signs are =, !=, <, <=, > and >="
+        return f"a 'count' line ends in a sign and a number, as in: {_COUNT}. The signs are = != < <= > >="
     if kinds[0] == "CHANCE":
         return "'chance' takes one number between 0 and 1: for 30%, write chance 0.3"
     if "BEFORE" in expected and kinds[0] not in _ACTIONS | {"RULE", "REPLACE"}:

@@ -79,8 +79,13 @@ class Draft:
     def _cells(self, slot: Slot) -> list[str]:
         """The whole of FEATS comes first, and single features go on top of it."""
         cells = ["_"] * self.layout.width
-        for name, value in {"feats": None, **slot.values}.items():
-            column, key = fields.address(name)
+        items = []
+        for name, value in slot.values.items():
+            if name in fields.COLUMN_OF:
+                cells[fields.COLUMN_OF[name]] = value or "_"
+            else:
+                items.append((*fields.address(name), value))
+        for column, key, value in items:
             if column == FIRST_EXTRA:
                 cells[self.layout.extra_column(key)] = value or "_"
             else:

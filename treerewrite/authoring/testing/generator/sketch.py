@@ -84,7 +84,7 @@ class Sketch:
         return [slot for slot in self.slots if not slot.is_empty]
 
     def phrase(self, top: Slot) -> list[Slot]:
-        return [slot for slot in self.slots if top in slot.upwards() and (slot is top or not slot.is_empty)]
+        return [slot for slot in self.slots if (not slot.is_empty or slot is top) and top in slot.upwards()]
 
     def link(self, head: Slot, dependent: Slot, bracket: Bracket) -> Edge:
         self.has_graph = True

@@ -36,11 +36,6 @@ def queries(file: ast.RuleFile, patterns: Iterable[ast.Pattern]) -> RuleSet:
     return RuleSet(replace(file, steps=tuple(ast.Rule("query", pattern) for pattern in patterns)))
 
 
-def is_about_sentence(rule: ast.Rule) -> bool:
-    """Whether it has no lines about words. Loading has then given it a head, which its author never wrote."""
-    return bool(rule.pattern) and rule.pattern[0].at == rule.at and bool(rule.at.line)
-
-
 def involves(names: Names, word: int | None) -> bool:
     """Whether a match has this word, under any name. Every match has None."""
     return word is None or any(word in (w if isinstance(w, list) else [w]) for w in names.values())

@@ -495,7 +495,7 @@ class _Builder:
         found = []
         for item in _trees(tree):
             start = _tokens(item, "EXAMPLE_WORD")[0]
-            if start.lower() in values.SUBJECTS:
+            if start.lower() in values.SUBJECTS and any(_trees(item)):
                 with self.about(start.lower()):
                     comments += self.settings(item)[0]
             elif start not in (",", ";"):

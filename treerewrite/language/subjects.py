@@ -16,10 +16,10 @@ def with_subjects_settled(rule: ast.Rule, remarks: Remarks) -> ast.Rule:
         pattern, actions = _as_words((rule.pattern, rule.actions), taken, remarks)
         return replace(rule, pattern=pattern, actions=actions)
     has_template = any(isinstance(line, ast.Match) for line in rule.pattern)
-    is_about_sentence = all(isinstance(action, ast.SentenceAction) for action in rule.actions)
+    acts_on_no_word = all(isinstance(action, ast.SentenceAction) for action in rule.actions)
     if (
         (lines or rule.actions)
-        and is_about_sentence
+        and acts_on_no_word
         and not (has_template or any(x.names_a_node for x in lines))
     ):
         return replace(rule, pattern=(_once(rule), *rule.pattern))

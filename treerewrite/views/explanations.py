@@ -7,11 +7,11 @@ from rich.text import Text
 from treerewrite.authoring.diffing.changes import compare
 from treerewrite.authoring.explaining.near_misses import Miss
 from treerewrite.authoring.explaining.traces import Firing, Step, Trace, WhyNot
-from treerewrite.authoring.probes import is_about_sentence
 from treerewrite.authoring.testing.violations import reason_of
 from treerewrite.errors import ActionError
 from treerewrite.language import printing
 from treerewrite.language import syntax as ast
+from treerewrite.language.subjects import is_about_sentence
 from treerewrite.matcher.watchers import Names
 from treerewrite.trees.layout import FORM
 from treerewrite.trees.regrouping import results

@@ -80,8 +80,7 @@ def test_an_extra_column_is_a_key(tmp_path):
 def test_keys_that_a_pattern_lacks():
     with pytest.raises(TreerewriteError, match=r"x\.deprel"):
         query("head; dep x").key("x.edge")
-    with pytest.raises(TreerewriteError, match="has no words"):
-        query("sentence [genre]").key("lemma")
+    assert str(query("sentence [genre]").key("lemma")) == "head.lemma"
 
 
 @pytest.mark.parametrize(

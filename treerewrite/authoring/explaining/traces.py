@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from treerewrite.authoring.explaining.near_misses import Miss, nearest_misses
-from treerewrite.authoring.probes import involves, is_about_sentence, matches, queries
+from treerewrite.authoring.probes import involves, matches, queries
 from treerewrite.errors import ActionError, TreerewriteError, did_you_mean
 from treerewrite.language import syntax as ast
+from treerewrite.language.subjects import is_about_sentence
 from treerewrite.matcher.watchers import Names
 from treerewrite.ruleset import RuleSet
 from treerewrite.trees.fields import nfc

@@ -13,6 +13,8 @@ from treerewrite.ruleset import compile, load
 
 _FILE = "<pattern>"
 _RULE = "_pattern"
+_AT_THE_ROOT = (ast.Line("head"), ast.No((ast.Line("parent"),)))
+"""Where a pattern about whole sentences matches, so that `--by head.upos` has a word to go by."""
 
 
 def from_text(pattern: str, rules: str | None = None) -> Query:
@@ -27,6 +29,8 @@ def from_text(pattern: str, rules: str | None = None) -> Query:
     rule = next(rule for rule in compiled.file.rules if rule.name == _RULE)
     if rule.actions:
         raise TreerewriteError("a search has no actions. To see what they do, use 'treerewrite diff'")
+    if is_about_sentence(rule):
+        rule = replace(rule, pattern=(*_AT_THE_ROOT, *rule.pattern[1:]))
     return _query(compiled.file, rule, [_as_typed(found, pattern) for found in compiled.warnings])
 
 

@@ -6,12 +6,13 @@ from functools import partial
 from typing import Literal
 
 from treerewrite.authoring.explaining.near_misses import Miss, nearest_misses
-from treerewrite.authoring.probes import alone, is_about_sentence, matches, queries, without_chance
+from treerewrite.authoring.probes import alone, matches, queries, without_chance
 from treerewrite.authoring.testing.expectations import difference_from
 from treerewrite.authoring.testing.violations import Judge
 from treerewrite.errors import Position, RuleError
 from treerewrite.language import printing
 from treerewrite.language import syntax as ast
+from treerewrite.language.subjects import is_about_sentence
 from treerewrite.language.checker import check_rule
 from treerewrite.language.diagnostics import Remarks
 from treerewrite.language.effects import LEMMA, XPOS

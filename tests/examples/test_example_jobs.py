@@ -8,11 +8,16 @@ import shutil
 from pathlib import Path
 
 import pytest
+from support import conllu, rows, validator_errors
 
 ROOT = Path(__file__).parents[2]
 HEADS = ROOT / "examples" / "function-heads.rules"
 MEND = ROOT / "examples" / "mend-definiteness.rules"
 SPANISH = ROOT / "examples" / "spanish"
+CONTRACTIONS = ROOT / "examples" / "german-contractions.rules"
+TYPES = ROOT / "examples" / "sentence-types.rules"
+LEXICON = ROOT / "examples" / "lexicon.rules"
+AUGMENT = ROOT / "examples" / "augment.rules"
 FUNCTION_RELATIONS = {"case", "mark", "aux", "cop"}
 
 
@@ -45,7 +50,7 @@ def run(cli):
 
 
 @pytest.mark.parametrize(
-    "rules", [HEADS, MEND, SPANISH / "es2en.rules", SPANISH / "spa.rules"], ids=lambda path: path.stem
+    "rules", [HEADS, MEND, SPANISH / "es2en.rules", SPANISH / "spa.rules", CONTRACTIONS, TYPES, LEXICON, AUGMENT], ids=lambda path: path.stem
 )
 def test_rules_pass_check_and_test(run, rules):
     assert "No problems" in run("check", rules, "--strict")
@@ -89,6 +94,73 @@ def test_mending_adds_the_feature_and_nothing_else(run, data, tmp_path):
     for was, now in changed:
         value = "Ind" if was.split("\t")[2] == "um" else "Def"
         assert now.replace(f"Definite={value}|", "") == was
+
+
+def without_tokens(sentence):
+    """Each multiword token as one word: its first, with the token's form and MISC, and no lemma or features."""
+    lines = [line.split("\t") for line in sentence.split("\n")]
+    tokens = {row[0].split("-")[0]: row for row in lines if re.fullmatch(r"\d+-\d+", row[0])}
+    kept = [row for row in lines if row[0].isdigit() and str(int(row[0]) - 1) not in tokens]
+    numbers = {"0": "0"} | {row[0]: str(number) for number, row in enumerate(kept, 1)}
+    for row in kept:
+        if token := tokens.get(row[0]):
+            row[1], row[2], row[4], row[5], row[9] = token[1], "_", "APPRART", "_", token[9]
+        row[0], row[6] = numbers[row[0]], numbers[row[6]]
+    return "".join("\t".join(row) + "\n" for row in [row for row in lines if row[0][0] == "#"] + kept) + "\n"
+
+
+def test_german_contractions_come_back(run, data):
+    gold = unpacked(data / "ud" / "v2" / "de_gsd-ud-dev.conllu.xz")
+    undone = "".join(map(without_tokens, gold.strip().split("\n\n")))
+    assert len(rows(gold)) - len(rows(undone)) == 161
+
+    lines = zip(run("apply", CONTRACTIONS, input=undone).split("\n"), gold.split("\n"), strict=True)
+    different = [(line, wanted) for line, wanted in lines if line != wanted]
+    print(*different, sep="\n")
+    assert len(different) <= 0
+
+
+def test_sentence_types_agree_with_gum(run, data):
+    # The rules were written with the other half in view.
+    sentences = unpacked(data / "ud" / "v2" / "en_gum-ud-dev.conllu.xz").strip().split("\n\n")[1::2]
+    gold = "".join(f"{sentence}\n\n" for sentence in sentences)
+    comment = re.compile(r"^# s_type = (.*)\n", re.M)
+    typed = run("apply", TYPES, input=comment.sub("", gold))
+
+    pairs = list(zip(comment.findall(typed), comment.findall(gold), strict=True))
+    agreed = sum(found == wanted for found, wanted in pairs)
+    print(agreed, len(pairs), __import__("collections").Counter(pairs))
+    assert agreed >= 0.85 * len(pairs)
+    assert comment.sub("", typed) == comment.sub("", gold)
+
+
+def test_the_lexicon_fills_gaps_and_overwrites_nothing(run):
+    text = conllu("Las/DET/2/det gatas/NOUN/4/nsubj la/PRON/4/obj/Case=Dat beben/VERB/0/root hoy/ADV/4/advmod")
+    text = re.sub(r"(?m)^(\d\t\w+)\t\w+", r"\1\t_", text)
+    assert [(row[2], row[5]) for row in rows(run("apply", LEXICON, input=text))] == [
+        ("el", "Definite=Def|Gender=Fem|Number=Plur|PronType=Art"),
+        ("gata", "Gender=Fem|Number=Plur"),
+        ("él", "Case=Dat|Gender=Fem|Number=Sing|Person=3|PronType=Prs"),
+        ("beber", "Mood=Ind|Number=Plur|Person=3|Tense=Pres|VerbForm=Fin"),
+        ("_", "_"),
+    ]
+
+
+@pytest.mark.parametrize("name", ["v2/en_ewt-ud-dev", "v2/en_gum-ud-dev", "v2/he_htb-ud-dev", "pud/zh"])
+def test_copies_are_valid_beside_their_originals(run, data, name):
+    sentences = unpacked(data / "ud" / f"{name}.conllu.xz").split("\n\n")[:100]
+    source = "".join(f"{sentence}\n\n" for sentence in sentences)
+    copies = run("apply", AUGMENT, input=source)
+
+    ids = re.findall(r"(?m)^# sent_id = .*?((?:-cropped)?(?:-shuffled)?)$", copies)
+    assert set(ids) == {"-cropped", "-shuffled", "-cropped-shuffled"}
+    assert not validator_errors(source + copies) - validator_errors(source)
+
+
+def test_a_seed_decides_the_copies(run, data):
+    source = data / "ud" / "pud" / "en.conllu.xz"
+    first, again, other = (run("apply", AUGMENT, source, "--seed", seed) for seed in (1, 1, 2))
+    assert first == again != other
 
 
 def test_the_composed_file_is_what_compose_writes(run, tmp_path):

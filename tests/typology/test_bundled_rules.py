@@ -15,7 +15,7 @@ from treerewrite.typology import compose, library, profile
 from treerewrite.typology.library import ANY, LANGUAGE
 
 PAIRS = ["ar2nl", "ar2en", "id2pt", "en2ar", "de2en", "ar2nl-paper", "id2pt-paper"]
-CATALOGUES = ["constructions/index.rules", "ud1to2.rules", "ud2sud.rules", "sud2ud.rules"]
+CATALOGUES = ["constructions/index.rules", "ud1to2.rules", "ud2sud.rules", "sud2ud.rules", "fix-punctuation.rules", "ud-checks.rules"]
 
 
 def forms(rules, words):
@@ -38,7 +38,7 @@ def test_every_rule_is_in_a_catalogue_with_a_description_and_examples():
     rules = [rule for name in CATALOGUES for rule in library.bundled(name).rules]
     for rule in rules:
         assert rule.description, rule.name
-        assert any(example.becomes for example in rule.examples), rule.name
+        assert any(one.becomes if rule.actions else not one.counter for one in rule.examples), rule.name
         assert any(example.counter for example in rule.examples), rule.name
     texts = [(RULES / name).read_text("utf-8") for name in bundled_names()]
     assert len(rules) == sum(len(re.findall("\n *rule ", text)) for text in texts)

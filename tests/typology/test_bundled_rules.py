@@ -15,7 +15,14 @@ from treerewrite.typology import compose, library, profile
 from treerewrite.typology.library import ANY, LANGUAGE
 
 PAIRS = ["ar2nl", "ar2en", "id2pt", "en2ar", "de2en", "ar2nl-paper", "id2pt-paper"]
-CATALOGUES = ["constructions/index.rules", "ud1to2.rules", "ud2sud.rules", "sud2ud.rules", "fix-punctuation.rules", "ud-checks.rules"]
+CATALOGUES = [
+    "constructions/index.rules",
+    "ud1to2.rules",
+    "ud2sud.rules",
+    "sud2ud.rules",
+    "fix-punctuation.rules",
+    "ud-checks.rules",
+]
 
 
 def forms(rules, words):

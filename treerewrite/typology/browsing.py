@@ -10,7 +10,14 @@ from treerewrite.language.files import bundled_names
 from treerewrite.resources import RULES
 from treerewrite.typology import library
 
-CATALOGUES = ("constructions/index.rules", "ud1to2.rules", "ud2sud.rules", "sud2ud.rules", "fix-punctuation.rules", "ud-checks.rules")
+CATALOGUES = (
+    "constructions/index.rules",
+    "ud1to2.rules",
+    "ud2sud.rules",
+    "sud2ud.rules",
+    "fix-punctuation.rules",
+    "ud-checks.rules",
+)
 """The files that between them run every bundled rule."""
 
 

@@ -22,6 +22,8 @@ CATALOGUES = [
     "ud1to2.rules",
     "ud2sud.rules",
     "sud2ud.rules",
+    "fix-punctuation.rules",
+    "ud-checks.rules",
 ]
 
 
@@ -45,7 +47,7 @@ def test_every_rule_is_in_a_catalogue_with_a_description_and_examples():
     rules = {rule.at: rule for name in CATALOGUES for rule in library.bundled(name).rules}.values()
     for rule in rules:
         assert rule.description, rule.name
-        assert any(example.becomes for example in rule.examples), rule.name
+        assert any(one.becomes if rule.actions else not one.counter for one in rule.examples), rule.name
         # The first rule of the enhancer matches every sentence.
         assert any(example.counter for example in rule.examples) or rule.name == "start_from_the_tree", (
             rule.name

@@ -17,6 +17,8 @@ CATALOGUES = (
     "ud1to2.rules",
     "ud2sud.rules",
     "sud2ud.rules",
+    "fix-punctuation.rules",
+    "ud-checks.rules",
 )
 """The files that between them run every bundled rule."""
 

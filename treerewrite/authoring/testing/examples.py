@@ -12,12 +12,12 @@ from treerewrite.authoring.testing.violations import Judge
 from treerewrite.errors import Position, RuleError
 from treerewrite.language import printing
 from treerewrite.language import syntax as ast
-from treerewrite.language.subjects import is_about_sentence
 from treerewrite.language.checker import check_rule
 from treerewrite.language.diagnostics import Remarks
 from treerewrite.language.effects import LEMMA, XPOS
 from treerewrite.language.examples import DEPS, TOKEN, extra_columns, from_sentence, needs_graph, to_sentence
 from treerewrite.language.spelling import Spelling
+from treerewrite.language.subjects import is_about_sentence
 from treerewrite.ruleset import RuleSet
 from treerewrite.trees import fields
 from treerewrite.trees.comments import comment_keys

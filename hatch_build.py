@@ -5,6 +5,7 @@ import runpy
 import shutil
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
@@ -13,6 +14,25 @@ ROOT = Path(__file__).parent
 ENGINE = runpy.run_path(str(ROOT / "treerewrite" / "engine.py"))
 LIBRARY = "treerewrite._engine"
 """All the code is in one library with this name. Each module's own extension only loads it."""
+
+
+def on_all_cores():
+    """A `build_ext` that compiles the files of one library side by side, and not in turn."""
+    from setuptools.command.build_ext import build_ext
+
+    class BuildOnAllCores(build_ext):
+        def build_extensions(self):
+            compile_files = self.compiler.compile
+            with ThreadPoolExecutor(os.process_cpu_count()) as pool:
+
+                def compile_each(sources, **options):
+                    jobs = [pool.submit(compile_files, [source], **options) for source in sources]
+                    return [built for job in jobs for built in job.result()]
+
+                self.compiler.compile = compile_each
+                super().build_extensions()
+
+    return BuildOnAllCores
 
 
 def compile_engine(folder):
@@ -29,9 +49,12 @@ def compile_engine(folder):
         debug_level="0",
         target_dir=str(folder / "c"),
         group_name=LIBRARY,
+        multi_file=True,
     )
-    command = Distribution({"ext_modules": extensions}).get_command_obj("build_ext")
+    distribution = Distribution({"ext_modules": extensions, "cmdclass": {"build_ext": on_all_cores()}})
+    command = distribution.get_command_obj("build_ext")
     command.build_lib, command.build_temp = str(folder / "lib"), str(folder / "objects")
+    command.include_dirs = [str(folder / "c" / "treerewrite")]  # Where mypyc puts the library's header.
     command.parallel = True
     command.ensure_finalized()
     command.run()

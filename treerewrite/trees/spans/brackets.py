@@ -104,7 +104,7 @@ def write(mentions: list[Mention], nodes: list[int], name_at: int) -> Values:
         size = sum([end - start + 1 for start, end in mention.runs])
         for number, (start, end) in enumerate(mention.runs, 1):
             pieces.append((start, -end, -size, nth, number))
-    opening, single, continuing, closing = ([""] * len(nodes) for _ in range(4))
+    opening, single, continuing, closing = [[""] * len(nodes) for _ in range(4)]
     for start, minus_end, _, nth, number in sorted(pieces):
         mention, end = mentions[nth], -minus_end
         name = f"{mention.entity}[{number}/{len(mention.runs)}]" if len(mention.runs) > 1 else mention.entity

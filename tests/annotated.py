@@ -54,7 +54,8 @@ def random_document(random, name):
     numbers, entities = count(), [f"{name}e{nth}" for nth in range(4)]
     sentences, starts, mentioned = [], [], set()
     for nth in range(random.randint(1, 3)):
-        lines = random_sentence(random, 8).strip().split("\n")[2:]
+        lines = random_sentence(random, 8).strip().split("\n")
+        lines = [line for line in lines if line.startswith("# text =") or not line.startswith("#")]
         rows = [line.split("\t") for line in lines[1:]]
         for row in rows:
             row[9] = [item for item in row[9].split("|") if item != "_" and not item.startswith("Entity")]

@@ -75,9 +75,9 @@ class Visit:
                 name: node.column["form"] for name, node in self.names.items() if isinstance(node, Node)
             }
             for action in self.rule.actions:
-                before = (tree.state(), tree.nodes())
+                before = tree.altered or (tree.state(), tree.nodes())
                 self.act(action)
-                tree.altered |= before != (tree.state(), tree.nodes())
+                tree.altered = tree.altered or before != (tree.state(), tree.nodes())
             if any(line.follows_an_edge for line in ast.all_lines(self.rule.pattern)):
                 tree.settle()
             if len(tree.nodes()) > tree.most:
@@ -148,7 +148,7 @@ class Visit:
                     taken.extend([] if line.follows_an_edge else listed(nodes))
                 else:
                     chosen = next((choice for each, choice in match if each is line), None)
-                    if not (chosen in self.found(line, names, above) if chosen else self.holds(line, names)):
+                    if not (self.found(line, names, above, chosen) if chosen else self.holds(line, names)):
                         return False
                     names.update(named(line, chosen or (self.known_word(line, names), None)))
                     above.extend([chosen[0]] if chosen and not chosen[1] else [])
@@ -162,12 +162,15 @@ class Visit:
     def holds(self, line, names):
         return self.fits(line, self.known_word(line, names), None, names)
 
-    def found(self, line, names, apart):
-        """The choices that fit a line now."""
+    def found(self, line, names, apart, only=None):
+        """The choices that fit a line now. With `only`, no other is of interest."""
+        if only and line.nearest:
+            return [only] * (only in self.found(line, names, apart))
         found = [
             (node, edge)
             for node, edge in self.candidates(line)
-            if (edge or node not in apart)
+            if only in (None, (node, edge))
+            and (edge or node not in apart)
             and names.get(line.name, node) is node
             and self.fits(line, node, edge, names)
         ]
@@ -217,14 +220,14 @@ class Visit:
         base = names[line.of] if line.of else self.head
         is_word = word in tree.words
         related = {
-            "dep": is_word and word.head is base,
-            "parent": base.head is word,
-            "descendant": word is not base and word in tree.phrase(base),
-            "ancestor": word is not base and base in tree.phrase(word),
-            "edep": edge and edge[0] is base,
-            "eparent": edge and edge[1] is base,
-            "token": tree.token_of(base) is word,
-            "chance": line.share == 1,
+            "dep": lambda: is_word and word.head is base,
+            "parent": lambda: base.head is word,
+            "descendant": lambda: word is not base and word in tree.phrase(base),
+            "ancestor": lambda: word is not base and base in tree.phrase(word),
+            "edep": lambda: edge[0] is base,
+            "eparent": lambda: edge[1] is base,
+            "token": lambda: tree.token_of(base) is word,
+            "chance": lambda: line.share == 1,
         }
         if word in tree.tokens:
             word.column["form"] = tree.form_of(word)
@@ -232,7 +235,7 @@ class Visit:
             (tree.phrase(names[end.word]) if end.word else tree.words)[-end.last] for end in line.extremes
         ]
         return (
-            related.get(line.relation, is_word)
+            related.get(line.relation, lambda: is_word)()
             and all(end is word and is_word for end in ends)
             and all(self.stands(word, place, names[place.word]) for place in line.places)
             and any(

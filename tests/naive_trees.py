@@ -94,12 +94,14 @@ class Tree:
 
     def nodes(self):
         """The words and the empty nodes."""
+        if not self.empty:
+            return list(self.words)
         return [
             n for w in [None, *self.words] for n in [w] * bool(w) + [e for e in self.empty if e.after is w]
         ]
 
     def has(self, node):
-        return node in self.words + self.empty + self.tokens
+        return node in self.words or node in self.empty or node in self.tokens
 
     def dependents(self, head):
         return [word for word in self.words if word.head is head]

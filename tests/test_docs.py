@@ -31,7 +31,8 @@ RULE_BLOCKS = [
 def test_rules_pass_their_examples(text):
     rules = treerewrite.compile(text)
     examples = [example for result in run_suite(rules, trees=0).results for example in result.examples]
-    assert len(examples) == len(re.findall(r"^ *(?:counter)?example \{", text, re.M)) > 0
+    own = [example for example in examples if example.at.file == rules.file.name]
+    assert len(own) == len(re.findall(r"^ *(?:counter)?example \{", text, re.M)) > 0
     assert [example.message for example in examples if not example.passed] == []
     assert not rules.warnings
 

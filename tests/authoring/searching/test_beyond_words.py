@@ -42,10 +42,10 @@ def test_the_command_gives_edges(cli):
     assert [(p["form"], p["edge"]) for p in hit["matches"][0]["p"]] == [("sat", "nsubj"), ("left", "nsubj")]
 
 
-def test_a_pattern_about_sentences_marks_no_word(corpus):
+def test_a_pattern_about_sentences_matches_at_their_roots(corpus):
     assert (
         printed("document [genre=news]", "text", corpus)
-        == "fused  geh zu dem Haus\nclauses  we came we saw\n"
+        == "fused  [geh] zu dem Haus\nclauses  we [came] we saw\n"
     )
     assert [query(f"chance {share}").count(corpus).matches for share in ("0.000001", "0.999999")] == [0, 4]
 

@@ -12,19 +12,10 @@ from treerewrite.language.files import bundled_names
 from treerewrite.language.formatter import format_rules
 from treerewrite.resources import RULES
 from treerewrite.typology import compose, library, profile
+from treerewrite.typology.browsing import CATALOGUES
 from treerewrite.typology.library import ANY, LANGUAGE
 
 PAIRS = ["ar2nl", "ar2en", "id2pt", "en2ar", "de2en", "ar2nl-paper", "id2pt-paper"]
-CATALOGUES = [
-    "enhance.rules",
-    "enhance-en.rules",
-    "constructions/index.rules",
-    "ud1to2.rules",
-    "ud2sud.rules",
-    "sud2ud.rules",
-    "fix-punctuation.rules",
-    "ud-checks.rules",
-]
 
 
 def forms(rules, words):
